@@ -1,0 +1,41 @@
+"""Times oddsmith beside its peers: python benchmarks/run.py [SUITE ...]
+
+Each timing is the best of a few fresh processes, so every cache is cold. The clock starts once the imports are
+done. A peer that is not installed is left out, and the exit status is 1 if any answer differs or a target is missed.
+"""
+
+import importlib
+import platform
+import sys
+from importlib.metadata import PackageNotFoundError, version
+
+from harness import describe, measure
+
+SUITES = ["sums"]
+PEERS = ["icepool", "dyce"]
+
+
+def installed(name):
+    try:
+        return f"{name} {version(name)}"
+    except PackageNotFoundError:
+        return f"no {name}"
+
+
+def main(suites):
+    if unknown := set(suites) - set(SUITES):
+        sys.exit(f"no suite {', '.join(unknown)}: choose from {', '.join(SUITES)}")
+    print(f"Python {platform.python_version()}, {', '.join(map(installed, ['oddsmith', *PEERS]))}")
+    all_well = True
+    for suite in suites:
+        print(f"\n| {suite} | oddsmith | Peers | Target | Verdict |\n|---|---|---|---|---|", flush=True)
+        for place, case in enumerate(importlib.import_module(suite).CASES):
+            timings = {who: measure(suite, place, who) for who in ["oddsmith", *case.peers]}
+            row, well = describe(case, timings)
+            print(row, flush=True)
+            all_well &= well
+    return 0 if all_well else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:] or SUITES))

@@ -1,0 +1,48 @@
+"""Exact odds for dice and the games played with them."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from oddsmith.budget import limits
+from oddsmith.dice import Die, chance, combine, d
+from oddsmith.errors import InputError, NeverEnds, OddsmithError, TooLarge
+
+if _TYPE_CHECKING:
+    from oddsmith.notation import parse
+    from oddsmith.reports.library import explain, plot
+
+__all__ = [
+    "Die",
+    "InputError",
+    "NeverEnds",
+    "OddsmithError",
+    "TooLarge",
+    "chance",
+    "combine",
+    "d",
+    "explain",
+    "limits",
+    "parse",
+    "plot",
+]
+
+# The upper layers load on first use, so that `import oddsmith` costs a few milliseconds.
+_LAZY_NAMES = {
+    "parse": "notation",
+    "explain": "reports.library",
+    "plot": "reports.library",
+}
+_LAZY_PACKAGES = ("craps",)
+
+if not _TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in _LAZY_PACKAGES:
+            return _import_module(f"oddsmith.{name}")
+        if name not in _LAZY_NAMES:
+            raise AttributeError(f"module 'oddsmith' has no attribute {name!r}")
+        globals()[name] = getattr(_import_module(f"oddsmith.{_LAZY_NAMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, *_LAZY_PACKAGES]

@@ -1,0 +1,85 @@
+"""The commands. All but the dice load only when they are asked for."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from oddsmith.cli.output import Output, Printing
+from oddsmith.errors import InputError, unknown
+from oddsmith.notation.expression import Expression
+from oddsmith.reports.dice import dice_report
+
+_LAZY_COMMANDS = {
+    "catan": ("oddsmith.cli.catan:catan", "Catan's number tokens, and what a settlement yields."),
+    "craps": ("oddsmith.cli.craps:app", "Craps with any dice."),
+}
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("oddsmith")
+
+
+app = App(
+    name="oddsmith",
+    version=_version,
+    usage="Usage: oddsmith EXPRESSION... [OPTIONS]\n       oddsmith COMMAND [OPTIONS]",
+    help_format="plaintext",
+    default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
+)
+for _name, (_target, _help) in _LAZY_COMMANDS.items():
+    app.command(_target, name=_name, help=_help)
+
+Expressions = Annotated[str, Parameter(allow_leading_hyphen=True)]
+
+
+def _refuse_mistyped(texts: Sequence[str], command: App) -> None:
+    """Expressions may start with a hyphen, so a mistyped flag or command arrives as one."""
+    for text in texts:
+        if re.match(r"--[a-z]{2}", text):
+            arguments = command.assemble_argument_collection()
+            flags = [name for argument in arguments for name in argument.names if re.match(r"--\w", name)]
+            raise unknown("option", text.partition("=")[0], flags)
+    commands = ["roll", *_LAZY_COMMANDS]
+    if command is app and re.fullmatch(r"[a-zA-Z-]{3,}", first := texts[0]):
+        if first in commands:
+            raise InputError(f"put the command first and its options after it: oddsmith {first} ...")
+        if get_close_matches(first.lower(), commands) or "df" not in first.lower():
+            raise unknown("command", first, commands)
+
+
+@app.default
+def dice(*expressions: Expressions, output: Output = Output()) -> None:
+    """Exact odds for dice and the games played with them.
+
+    Try: oddsmith 2d6, oddsmith "d20+5 >= 15" --explain, or oddsmith craps --sides 12
+
+    Args:
+        expressions: Rolls or tests, such as 3d6 or "2d6 >= 10". Several print side by side.
+    """
+    if not expressions:
+        app.help_print([])
+        return
+    _refuse_mistyped(expressions, app)
+    output.answer(lambda display: dice_report([Expression(text) for text in expressions], display))
+
+
+@app.command
+def roll(*expression: Expressions, times: int = 1, seed: int | None = None, output: Printing = Printing()) -> None:
+    """Roll the dice, and show each one.
+
+    Args:
+        expression: What to roll, such as 3d6+2.
+        times: How many times to roll.
+        seed: The same seed gives the same rolls.
+    """
+    from oddsmith.reports.rolling import roll_report
+
+    _refuse_mistyped(expression, app["roll"])
+    if len(expression) != 1:
+        raise InputError('roll takes one expression, in quotes if it has spaces: oddsmith roll "3d6 + 2"')
+    output.answer(lambda _: roll_report(Expression(expression[0]), times, seed))

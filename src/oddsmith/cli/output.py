@@ -1,0 +1,90 @@
+"""The options that every command shares, and the printing of its report."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from cyclopts import Group, Parameter
+
+from oddsmith import budget
+from oddsmith.cli.progress import progress
+from oddsmith.errors import InputError, printable
+from oddsmith.render import terminal
+from oddsmith.render.chart import check_destination
+from oddsmith.render.document import Document
+from oddsmith.reports.display import Display, View
+
+OUTPUT_GROUP = Group("Output and limits", sort_key=9)
+
+
+@Parameter(name="*", group=OUTPUT_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class Printing:
+    """How to print.
+
+    Args:
+        format: The format of the answer. JSON and CSV list every row, with exact fractions.
+        max_memory: The memory that a job may take, such as 4G. Default: 1G.
+        max_work: The steps that a job may take, such as 30G. Default: 3G, about five minutes.
+    """
+
+    format: Literal["table", "json", "csv", "markdown", "latex"] = "table"
+    max_memory: str | None = None
+    max_work: str | None = None
+
+    def display(self) -> Display:
+        return Display()
+
+    def chart_file(self) -> str | None:
+        return None
+
+    def answer(self, report: Callable[[Display], Document]) -> None:
+        """Make the report within the budget, print it, and save its chart."""
+        chart_file = self.chart_file()
+        if chart_file is not None:
+            check_destination(chart_file)
+        to_terminal = self.format == "table" and sys.stdout.isatty()
+        with budget.limits(memory=self.max_memory, work=self.max_work), budget.job(), progress():
+            document = report(self.display())
+            text = "" if to_terminal else document.to(self.format)
+            chart = document._chart() if chart_file is not None and document._chart else None
+        try:
+            if to_terminal:
+                terminal.show(document, sys.stdout)
+            else:
+                sys.stdout.write(text)
+            if self.format == "csv":  # which has no place for them
+                for warning in document._warnings:
+                    print("oddsmith: warning:", printable(warning), file=sys.stderr)
+        finally:  # a reader that stops early, such as head, must not cost the chart
+            if chart and chart_file:
+                chart.save(chart_file)
+        if chart_file is not None and chart is None:
+            raise InputError("this report has no chart")
+
+
+@Parameter(name="*", group=OUTPUT_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class Output(Printing):
+    """How to show the answer.
+
+    Args:
+        digits: The decimal places of percentages and means.
+        all: List every row of a long table.
+        explain: Show the working.
+        plot: Save a chart to this png, svg, pdf or html file.
+        view: Which chance of each outcome to draw and compare.
+    """
+
+    digits: int = 2
+    all: bool = False
+    explain: bool = False
+    plot: str | None = None
+    view: View = "exactly"
+
+    def display(self) -> Display:
+        return Display(self.digits, self.all, self.view, self.explain)
+
+    def chart_file(self) -> str | None:
+        return self.plot

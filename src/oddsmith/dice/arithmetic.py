@@ -1,0 +1,220 @@
+"""Arithmetic and comparison of independent rolls."""
+
+import math
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from oddsmith import budget, digits
+from oddsmith.dice import sums
+from oddsmith.dice.distribution import EXACT, Distribution
+from oddsmith.dice.mixing import D, mix
+from oddsmith.dice.values import Kind, comparable, whole_number
+from oddsmith.digits import Exact
+from oddsmith.errors import InputError, quote
+
+_WHAT = "the arithmetic"
+_FRACTION_STEPS = 25
+
+
+def joint_bound(first: Distribution, second: Distribution) -> Fraction:
+    return first._bound + second._bound if second._bound else first._bound
+
+
+def integer_tables(*dice: Distribution) -> tuple[list[sums.Table], int]:
+    """The dice's outcomes as integers over one denominator; 0 stands for 1 where they were no fractions."""
+    if all(die._kind is Kind.INTEGERS for die in dice):
+        return [(die._outcomes, die._weights) for die in dice], 0
+    columns = [die._numbers() for die in dice]
+    denominators = {number.denominator for column in columns for number in column if type(number) is not int}
+    scale = math.lcm(*denominators)
+    budget.reserve(budget.table_bytes(sum(map(len, columns)), scale.bit_length()), _WHAT)
+    scaled = [[number.numerator * (scale // number.denominator) for number in column] for column in columns]
+    return [(column, die._weights) for column, die in zip(scaled, dice)], scale if denominators else 0
+
+
+def from_table(cls: type[D], table: sums.Table, scale: int, total: int, bound: Fraction) -> D:
+    """A product of weights in lowest terms is in lowest terms (Gauss's lemma), so sums need no gcd."""
+    outcomes, weights = table
+    if not scale:
+        return cls._make(outcomes, weights, total, bound)
+    budget.spend(len(outcomes) * (_FRACTION_STEPS + scale.bit_length() // 10), _WHAT)
+    return cls._make([Fraction(outcome, scale) for outcome in outcomes], weights, total, bound, Kind.NUMBERS)
+
+
+def add(first: D, second: D) -> D:
+    bound = joint_bound(first, second)
+    if first._total == 1:
+        first, second = second, first
+    (table, other), scale = integer_tables(first, second)
+    total = first._total * second._total
+    if second._total == 1:
+        shift = other[0][0]
+        budget.reserve(budget.table_bytes(len(table[0]), shift.bit_length()), _WHAT)
+        budget.spend(len(table[0]) * budget.addition_steps(shift.bit_length()), _WHAT)
+        table = [outcome + shift for outcome in table[0]], table[1]
+    else:
+        reach = max(abs(table[0][0]), abs(table[0][-1]), abs(other[0][0]), abs(other[0][-1]))
+        budget.reserve(budget.table_bytes(len(table[0]) + len(other[0]), reach.bit_length()), _WHAT)
+        table = sums.add(table, other, total.bit_length())
+    return from_table(type(first), table, scale, total, bound)
+
+
+def negate(die: D) -> D:
+    outcomes = [-number for number in reversed(die._numbers())]
+    return die._make(outcomes, die._weights[::-1], die._total, die._bound, die._kind)
+
+
+def multiple(count: int, die: D) -> D:
+    """The sum of `count` rolls."""
+    (table,), scale = integer_tables(die)
+    if count == 0:
+        return die._make((0,), (1,), 1, EXACT)
+    if die._total == 1:
+        table = (count * table[0][0],), (1,)
+    elif count > 1:
+        table = sums.multiple(table, count)
+    return from_table(type(die), table, scale, die._total**count, die._bound and count * die._bound)
+
+
+def random_multiple(counts: D, die: D) -> D:
+    """The sum of as many rolls as `counts` shows."""
+    numbers = [whole_number(count, "the number of dice") for count in counts._outcomes]
+    if len(numbers) == 1 and not counts._bound:
+        return multiple(numbers[0], die)
+    most = numbers[-1]
+    bits = sums.power_bits(die._total, most) + counts._total.bit_length()
+    entries = sum(numbers) * (len(die._outcomes) - 1) + len(numbers)
+    budget.foresee(entries * budget.product_steps(bits // 3, bits // 2), _WHAT)
+    budget.reserve(budget.table_bytes(most * (len(die._outcomes) - 1), bits), _WHAT)
+    tally: dict[Any, int] = defaultdict(int)
+    with budget.job():
+        running, rolled = multiple(0, die), 0
+        for count, weight in zip(numbers, counts._weights):
+            running, rolled = add(running, multiple(count - rolled, die)), count
+            scale = weight * die._total ** (most - count)
+            size = len(running._weights)
+            budget.spend(size * (1 + budget.product_steps(scale.bit_length(), running._total.bit_length())), _WHAT)
+            budget.reserve(budget.table_bytes(len(tally) + size, bits), _WHAT)
+            for outcome, share in zip(running._outcomes, running._weights):
+                tally[outcome] += scale * share
+    return die._from_tally(tally, counts._bound + (die._bound and counts.mean() * die._bound))
+
+
+def _largest_bits(numbers: Sequence[Exact]) -> int:
+    return max(max(number.numerator.bit_length(), number.denominator.bit_length()) for number in numbers)
+
+
+def pairwise(operation: Callable[[Any, Any], Any], first: D, second: D, result_bits: int | None = None) -> D:
+    """Apply an operation on numbers to every pair of outcomes."""
+    lefts, rights = first._numbers(), second._numbers()
+    if result_bits is None:
+        result_bits = _largest_bits(lefts) + _largest_bits(rights)
+    weight_bits = first._total.bit_length(), second._total.bit_length()
+    each = 1 + budget.product_steps(*weight_bits) + 2 * budget.product_steps(result_bits // 2, result_bits // 2)
+    if first._kind or second._kind or operation is divide:
+        each += _FRACTION_STEPS + result_bits * result_bits // 100_000
+    budget.spend(len(lefts) * len(rights) * each, _WHAT)
+    tally: dict[Any, int] = defaultdict(int)
+    for right, scale in zip(rights, second._weights):
+        budget.reserve(budget.table_bytes(len(tally) + len(lefts), sum(weight_bits) + result_bits), _WHAT)
+        for left, weight in zip(lefts, first._weights):
+            tally[operation(left, right)] += weight * scale
+    return first._from_tally(tally, joint_bound(first, second))
+
+
+def divide(left: Exact, right: Exact) -> Fraction:
+    return Fraction(left, right)
+
+
+def quotient(operation: Callable[[Any, Any], Any], first: D, second: D) -> D:
+    if 0 in second._numbers():
+        odds = second.probability(0)
+        how_often = "is 0" if odds == 1 else f"can be 0 ({digits.one_in(*odds.as_integer_ratio())})"
+        raise InputError(f"division by zero: the divisor {how_often}")
+    return pairwise(operation, first, second)
+
+
+def power(base: D, exponent: D) -> D:
+    bases, exponents = base._numbers(), exponent._numbers()
+    for number in exponents:
+        whole_number(number, "an exponent", least=None)
+    if exponents[0] < 0 and 0 in bases:
+        raise InputError("division by zero: 0 can be raised to a negative power")
+    largest = max(max(abs(number.numerator), number.denominator) for number in bases)
+    bits = sums.power_bits(largest, int(max(-exponents[0], exponents[-1])))
+    # Printing and averaging such a number cost far more than making it.
+    budget.foresee(bits * bits // 20_000, "the power")
+    return pairwise(lambda left, right: (Fraction(left) if right < 0 else left) ** int(right), base, exponent, bits)
+
+
+def _in_order(die: Distribution) -> Sequence[Any]:
+    die._need_order()
+    return list(map(comparable, die._outcomes)) if die._kind is Kind.NUMBERS else die._outcomes
+
+
+def _below_and_level(first: Distribution, second: Distribution) -> tuple[int, int]:
+    """The weights of first < second and of first == second, in one walk along both."""
+    lefts, rights = _in_order(first), _in_order(second)
+    bits = first._total.bit_length(), second._total.bit_length()
+    budget.spend(len(lefts) * budget.addition_steps(bits[0]) + 2 * len(rights) * budget.product_steps(*bits), _WHAT)
+    weights = first._weights
+    less = level = passed = place = 0
+    try:
+        for right, weight in zip(rights, second._weights):
+            while place < len(lefts) and lefts[place] < right:
+                passed += weights[place]
+                place += 1
+            less += passed * weight
+            if place < len(lefts) and lefts[place] == right:
+                level += weights[place] * weight
+    except TypeError:
+        raise InputError(f"{quote(first._outcomes[0])} cannot be compared with {quote(second._outcomes[0])}") from None
+    return less, level
+
+
+def below_level_above(first: Distribution, second: Distribution) -> tuple[int, int, int]:
+    """The weights with which the first roll is below, equal to and above the second."""
+    total = first._total * second._total
+    if len(first._outcomes) < len(second._outcomes):
+        above, level = _below_and_level(second, first)
+        return total - above - level, level, above
+    below, level = _below_and_level(first, second)
+    return below, level, total - below - level
+
+
+def compare(test: Callable[[Any, Any], Any], first: D, second: D) -> D:
+    """A die of booleans; `test` is one of the six comparison operators."""
+    total = first._total * second._total
+    if test in (operator.eq, operator.ne) and max(first._kind, second._kind) > Kind.NUMBERS:
+        level = sum(weight * second.weights.get(outcome, 0) for outcome, weight in first.weights.items())
+        passing = level if test is operator.eq else total - level
+    else:
+        passing = sum(weight for side, weight in zip((-1, 0, 1), below_level_above(first, second)) if test(side, 0))
+    bound = joint_bound(first, second)
+    if passing in (0, total):
+        return first._make((passing > 0,), (1,), 1, bound, Kind.NUMBERS)
+    return first._reduced((False, True), (total - passing, passing), bound, Kind.NUMBERS)
+
+
+def extreme(first: D, second: D, highest: bool) -> D:
+    """The higher or lower of two rolls: the chance of staying within a value is a product."""
+    first._need_order()
+    second._need_order()
+    try:
+        outcomes = sorted({*first._outcomes, *second._outcomes}, reverse=not highest)
+    except TypeError:
+        raise InputError(f"{quote(first._outcomes[0])} cannot be compared with {quote(second._outcomes[0])}") from None
+    bits = first._total.bit_length(), second._total.bit_length()
+    budget.reserve(budget.table_bytes(len(outcomes), sum(bits)), _WHAT)
+    budget.spend(len(outcomes) * (5 + budget.product_steps(*bits)), _WHAT)
+    branches = []
+    within_first = within_second = before = 0
+    for outcome in outcomes:
+        within_first += first.weights.get(outcome, 0)
+        within_second += second.weights.get(outcome, 0)
+        branches.append((outcome, (within := within_first * within_second) - before))
+        before = within
+    return mix(type(first), branches, joint_bound(first, second))

@@ -1,0 +1,129 @@
+"""What may be an outcome, a weight or a count, and how outcomes are ordered."""
+
+import math
+import operator
+from collections.abc import Callable, Collection, Container, Iterable
+from decimal import Decimal
+from enum import IntEnum
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from oddsmith.digits import Exact, exact
+from oddsmith.errors import InputError, quote, shorten
+
+Condition = Callable[[Any], object] | Container[Any] | int
+"""A predicate, a collection of faces, or one face."""
+
+
+class Kind(IntEnum):
+    """What a set of outcomes supports; each kind can do all that the next can."""
+
+    INTEGERS = 0
+    NUMBERS = 1
+    ORDERED = 2
+    UNORDERED = 3
+
+
+NUMBER_TYPES = (int, Fraction, float, Decimal)
+
+
+def simplest_fraction(number: float) -> Fraction:
+    """The fraction with the least denominator that rounds to this float: 1/6 is a sixth, 0.2 a fifth."""
+    if number.is_integer():
+        return Fraction(repr(number))
+    if number < 0:
+        return -simplest_fraction(-number)
+    low, high = ((Fraction(number) + Fraction(math.nextafter(number, towards))) / 2 for towards in (0, math.inf))
+    # Follow the continued fraction that both ends share, up to the first term where an integer fits between them.
+    top, bottom, last_top, last_bottom = 1, 0, 0, 1
+    while (whole := math.floor(low)) + 1 >= high:
+        top, last_top, bottom, last_bottom = whole * top + last_top, top, whole * bottom + last_bottom, bottom
+        if low == whole:
+            whole = math.floor(1 / (high - whole))
+            break
+        low, high = 1 / (high - whole), 1 / (low - whole)
+    return Fraction((whole + 1) * top + last_top, (whole + 1) * bottom + last_bottom)
+
+
+def native(value: Any) -> Any:
+    """A numpy scalar as Python's own, whose arithmetic cannot overflow."""
+    return value.item() if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0 else value
+
+
+def exact_number(value: object, what: str) -> Exact:
+    value = native(value)
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, Fraction):
+        return value
+    if isinstance(value, float) and math.isfinite(value):
+        return simplest_fraction(value)
+    if isinstance(value, Decimal) and value.is_finite():
+        return Fraction(value)
+    raise InputError(f"{what} must be a finite number, not {quote(value)}")
+
+
+def weight_of(value: object) -> Exact:
+    weight = value if type(value) is int else exact_number(value, "a weight")
+    if weight < 0:
+        raise InputError(f"a weight cannot be negative, but one is {shorten(exact(weight))}")
+    return weight
+
+
+def whole_number(value: object, what: str, least: int | None = 0) -> int:
+    number = native(value)
+    if isinstance(number, int | Fraction) or (isinstance(number, float) and math.isfinite(number)):
+        whole = int(number)
+        if whole == number and (least is None or whole >= least):
+            return whole
+    shown = shorten(exact(value)) if isinstance(value, Fraction) else quote(value)
+    raise InputError(f"{what} must be a whole number{'' if least is None else f' of {least} or more'}, not {shown}")
+
+
+def predicate(condition: Condition) -> Callable[[Any], object]:
+    if callable(condition):
+        return condition
+    if isinstance(condition, str) or not isinstance(condition, Iterable | Container):
+        return lambda face: face == condition
+    faces = condition if isinstance(condition, Container) else set(condition)
+    return lambda face: face in faces
+
+
+def arrange(outcomes: Collection[Any]) -> tuple[tuple[Any, ...], Kind]:
+    """Distinct outcomes in ascending order if they have one, else as first seen."""
+    types = set(map(type, outcomes))
+    if types == {int}:
+        return tuple(sorted(outcomes)), Kind.INTEGERS
+    if all(issubclass(kind, NUMBER_TYPES) for kind in types):
+        if any(outcome != outcome for outcome in outcomes):
+            raise InputError("an outcome cannot be NaN")
+        return tuple(sorted(outcomes)), Kind.NUMBERS
+    if not any(map(_lacks_order, outcomes)):
+        try:
+            ascending = sorted(outcomes)
+            if all(operator.lt(*pair) for pair in pairwise(ascending)):
+                return tuple(ascending), Kind.ORDERED
+        except TypeError:
+            pass
+    return tuple(outcomes), Kind.UNORDERED
+
+
+def _lacks_order(outcome: object) -> bool:
+    """Python sorts words by spelling and sets by inclusion, and neither is what a game means by "higher"."""
+    if isinstance(outcome, tuple):
+        return any(map(_lacks_order, outcome))
+    return outcome is None or isinstance(outcome, str | bytes | frozenset)
+
+
+def comparable(value: Any) -> Any:
+    """A float as the fraction it was typed as, so that 0.3 is not below 3/10."""
+    value = native(value)
+    return simplest_fraction(value) if isinstance(value, float) and math.isfinite(value) else value
+
+
+def no_order(outcomes: Iterable[Any]) -> InputError:
+    example = next(filter(_lacks_order, outcomes), next(iter(outcomes)))
+    return InputError(
+        f"outcomes such as {quote(example)} have no order. To rank words, make them members of an IntEnum"
+    )

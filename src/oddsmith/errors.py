@@ -1,0 +1,74 @@
+"""The exceptions, and the wording that their messages share."""
+
+from collections.abc import Iterable
+
+_EXCERPT_REACH = 38
+
+
+class OddsmithError(Exception):
+    """The base of everything that oddsmith raises on purpose."""
+
+
+class InputError(OddsmithError, ValueError):
+    """Something given to oddsmith is wrong. `line` and `column` count from 1, or are None."""
+
+    def __init__(self, message: str, *, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column
+
+
+class NeverEnds(OddsmithError):
+    """A roll or a game can go on for ever."""
+
+
+class TooLarge(OddsmithError):
+    """A job needs more memory or work than the budget allows."""
+
+
+def point_at(source: str, offset: int, message: str) -> InputError:
+    """An error that quotes the line of `source` holding `offset`, with a caret under that place."""
+    line_start = source.rfind("\n", 0, offset) + 1
+    line_end = source.find("\n", offset)
+    text = source[line_start : None if line_end < 0 else line_end].replace("\t", " ")
+    line, column = source.count("\n", 0, offset) + 1, offset - line_start + 1
+    cut = max(0, column - 1 - 2 * _EXCERPT_REACH)
+    before = printable(("…" if cut else "") + text[cut : column - 1])
+    after = printable(shorten(text[column - 1 :], 2 * _EXCERPT_REACH))
+    place = f"line {line}, column {column}" if "\n" in source.strip() else f"column {column}"
+    return InputError(f"{message} ({place})\n  {before}{after}\n  {' ' * len(before)}^", line=line, column=column)
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def shorten(text: str, length: int = 80) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quote(value: object) -> str:
+    """A short repr for a message, whatever the size of the value."""
+    try:
+        return shorten(repr(value), 120)
+    except (ValueError, RecursionError):
+        return f"a very large {type(value).__name__}"
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones, with the nearest of them."""
+    from difflib import get_close_matches
+
+    choices = list(known)
+    nearest = get_close_matches(str(name).lower(), choices, n=1)
+    hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {shorten(', '.join(choices), 400)}"
+    return InputError(f"unknown {kind} {quote(name)}: {hint}")
+
+
+def missing_extra(purpose: str, extra: str) -> OddsmithError:
+    return OddsmithError(
+        f"{purpose} needs the '{extra}' extra. In your clone of oddsmith, run: pip install \".[{extra}]\""
+    )

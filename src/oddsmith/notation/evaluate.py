@@ -1,0 +1,129 @@
+"""The exact distribution of an expression's tree."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from oddsmith import budget, digits
+from oddsmith.dice import Die, d
+from oddsmith.dice.die import as_die, sized
+from oddsmith.dice.values import weight_of, whole_number
+from oddsmith.errors import InputError, point_at, unknown
+from oddsmith.notation import operators
+from oddsmith.notation.syntax import Call, Chain, Dice, Face, Faces, If, Let, Link, Name, Node, Number
+
+Scope = Mapping[str, Any]
+"""The one value that each @name holds."""
+
+_NODE_STEPS = 150
+
+
+class Evaluator:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._known: dict[tuple[Any, ...], Die] = {}
+        self._held = 0
+
+    @contextmanager
+    def blaming(self, node: Node) -> Iterator[None]:
+        """Point an error from the engine at the part of the text that caused it."""
+        try:
+            yield
+        except InputError as error:
+            if error.line is not None:
+                raise
+            raise point_at(self._text, node.at, str(error)) from None
+
+    def check_names(self, node: Node, defined: frozenset[str]) -> None:
+        """Done before any rolling, since a branch that is never taken can hold a misspelt name too."""
+        if isinstance(node, Name) and node.name not in defined:
+            advice = f"@{node.name} has no value. Give it one first, as in @{node.name} = d6; ..."
+            named = str(unknown("name", f"@{node.name}", [f"@{name}" for name in sorted(defined)]))
+            raise point_at(self._text, node.at, named if defined else advice)
+        for child in node.children():
+            inner = defined | {node.name} if isinstance(node, Let) and child is node.body else defined
+            if not child.names <= inner:
+                self.check_names(child, inner)
+
+    def die(self, node: Node, scope: Scope) -> Die:
+        if isinstance(node, Number | Name):
+            return as_die(node.value if isinstance(node, Number) else scope[node.name])
+        budget.spend(_NODE_STEPS, "working through the expression")
+        if len(node.names) == len(scope):
+            return self._compute(node, scope)
+        # The node ignores some name, so it will be asked for again with each of that name's values.
+        key = (node, *((type(scope[name]), scope[name]) for name in sorted(node.names)))
+        if (found := self._known.get(key)) is None:
+            found = self._compute(node, scope)
+            self._held += budget.table_bytes(len(found.outcomes) + 4, found.total.bit_length())
+            if budget.fits(4 * self._held):
+                self._known[key] = found
+        return found
+
+    def _compute(self, node: Node, scope: Scope) -> Die:
+        match node:
+            case Chain():
+                result = self.die(node.first, scope)
+                for link in node.links:
+                    result = self._follow(result, link, scope)
+                return result
+            case Call():
+                return operators.call(node.function, [self.die(argument, scope) for argument in node.arguments])
+            case If():
+                condition = self.die(node.condition, scope).map(bool)
+                return condition.map(lambda holds: self.die(node.then if holds else node.otherwise, scope))
+            case Let():
+                value = self.die(node.value, scope)
+                if node.name not in node.body.names:
+                    return self.die(node.body, scope)
+                return value.map(lambda rolled: self.die(node.body, {**scope, node.name: rolled}))
+        assert isinstance(node, Dice)
+        with self.blaming(node):
+            counts = self.die(node.count, scope)
+            return self.kinds_of_die(node.sides, scope).map(lambda boxed: counts @ boxed[0])
+
+    def _follow(self, left: Die, link: Link, scope: Scope) -> Die:
+        if link.operator in ("and", "or"):
+            settles = link.operator == "or"
+            return left.map(bool).map(lambda held: held if held == settles else self.die(link.operand, scope).map(bool))
+        right = self.die(link.operand, scope)
+        with self.blaming(link):
+            return operators.BINARY[link.operator](left, right)
+
+    def kinds_of_die(self, sides: Node, scope: Scope) -> Die:
+        """The dice that a term may roll, each boxed in a tuple: several, if its number of sides is rolled."""
+        if isinstance(sides, Faces):
+            with self.blaming(sides):
+                return as_die((Die(self.face_weights(sides, scope)),))
+        with self.blaming(sides):
+            numbers = self.die(sides, scope)
+            budget.reserve(budget.table_bytes(int(sum(numbers.outcomes)), 0), "a die with so many sides")
+            return numbers.map(lambda number: (d(number),))
+
+    def face_weights(self, sides: Faces, scope: Scope) -> dict[Any, digits.Exact]:
+        weights: dict[Any, digits.Exact] = {}
+        for entry in sides.entries:
+            with self.blaming(entry.weight or entry):
+                weight = weight_of(self.fixed(entry.weight, scope)) if entry.weight else 1
+            for face in self._faces(entry, scope):
+                weights[face] = weights.get(face, 0) + weight
+            budget.reserve(budget.table_bytes(len(weights), 0), "listing the faces")
+        return weights
+
+    def _faces(self, entry: Face, scope: Scope) -> Any:
+        with self.blaming(entry):
+            if entry.last is None:
+                return [self.fixed(entry.first, scope)]
+            low, high = (
+                whole_number(self.fixed(end, scope), "a range's end", None) for end in (entry.first, entry.last)
+            )
+            if low > high:
+                raise InputError(f"a range runs upwards: write {digits.brief(high)}..{digits.brief(low)}")
+            return sized(range(low, high + 1), "listing the faces")
+
+    def fixed(self, node: Node, scope: Scope) -> Any:
+        """The value of a part that must not be left to chance."""
+        value = self.die(node, scope)
+        if len(value.outcomes) > 1 or value.error_bound:
+            raise point_at(self._text, node.at, "faces and weights are numbers. To use a roll here, name it first")
+        return value.outcomes[0] + 0

@@ -1,0 +1,102 @@
+"""An expression as the reports need it: its text, its tree, its distribution and how it was read."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from oddsmith import budget
+from oddsmith.dice import Die
+from oddsmith.errors import InputError, quote
+from oddsmith.notation.evaluate import Evaluator, Scope
+from oddsmith.notation.grammar import read_tree
+from oddsmith.notation.reading import in_words
+from oddsmith.notation.syntax import Dice, Faces, If, Node
+
+_read_tree = lru_cache(maxsize=256)(read_tree)
+
+
+class Term(NamedTuple):
+    """Like dice, as written."""
+
+    number: int
+    die: Die
+    ways: int | None
+    """How many equally likely faces one die has, unless its weights are fractions."""
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """One job, in which running out of stack is the input's fault."""
+    try:
+        with budget.job():
+            yield
+    except RecursionError:
+        raise InputError("the expression is nested too deeply") from None
+
+
+class Expression:
+    def __init__(self, text: str, values: Scope | None = None) -> None:
+        """`values` gives @names a value from outside."""
+        if not isinstance(text, str):
+            raise InputError(f'an expression is text, such as "2d6", not {quote(text)}')
+        self.text = text.strip()
+        self.values = dict(values or {})
+        self.tree = _read_tree(text)
+        self.evaluator = Evaluator(text)
+        with guarded():
+            self.evaluator.check_names(self.tree, frozenset(self.values))
+
+    @cached_property
+    def die(self) -> Die:
+        return self.part(self.tree)
+
+    def part(self, node: Node) -> Die:
+        with guarded():
+            return self.evaluator.die(node, self.values)
+
+    @cached_property
+    def reading(self) -> str:
+        with guarded():
+            return in_words(self.tree)
+
+    def term(self, node: Dice) -> Term | None:
+        """The dice of a term, if neither their number nor their kind is left to chance."""
+        if not (node.count.names | node.sides.names) <= self.values.keys():
+            return None
+        counts, kinds = self.part(node.count), self.evaluator.kinds_of_die(node.sides, self.values)
+        if counts.total > 1 or kinds.total > 1:
+            return None
+        die: Die = kinds.outcomes[0][0]
+        ways: int | None = die.total
+        if isinstance(node.sides, Faces):
+            weights = self.evaluator.face_weights(node.sides, self.values).values()
+            ways = int(sum(weights)) if all(weight.denominator == 1 for weight in weights) else None
+        return Term(int(counts.outcomes[0]), die, ways)
+
+    @cached_property
+    def ways(self) -> int | None:
+        """The number of equally likely rolls of the dice as written, where there is such a number."""
+        with guarded():
+            ways = self._ways(self.tree)
+        return ways if ways and ways % self.die.total == 0 else None
+
+    def _ways(self, node: Node) -> int | None:
+        if isinstance(node, If):
+            return None
+        if isinstance(node, Dice):
+            try:
+                term = self.term(node)
+            except InputError:  # in a part that "and" or "or" never reaches
+                return None
+            if not term or not term.ways or not 0 <= term.number * math.log2(term.ways) < 1e6:
+                return None
+            return int(term.ways**term.number)
+        parts = [self._ways(child) for child in node.children()]
+        return math.prod(part or 0 for part in parts) or None
+
+
+def parse(text: str) -> Die:
+    """The distribution of an expression such as "2d6 + 3" or "d20 + 5 >= 15"."""
+    return Expression(text).die

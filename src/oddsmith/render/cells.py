@@ -1,0 +1,137 @@
+"""The values in a report. They stay exact until a format asks for their text or their data."""
+
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import Literal
+
+from oddsmith import digits
+
+Style = Literal["decimal", "both", "full", "fraction"]
+"""The decimal alone; with the fraction if that is short; with the fraction and the odds; the fraction alone."""
+
+_SHORT_BITS = 40
+_FULL_BITS = 5000
+_EXACT_IN_JAVASCRIPT = 2**53
+
+
+class RawNumber(str):
+    """Digits that JSON and CSV write as a number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """A ratio, not yet in lowest terms, since reducing costs a gcd."""
+
+    numerator: int
+    denominator: int
+    exact: bool = True
+    style: Style = "decimal"
+
+    @classmethod
+    def of(cls, value: digits.Exact | float, exact: bool = True, style: Style = "decimal") -> "Quantity":
+        return cls(*value.as_integer_ratio(), exact and not isinstance(value, float), style)
+
+    def __float__(self) -> float:
+        return float(digits.machine(self.numerator, self.denominator))
+
+    def decimal(self, places: int) -> str:
+        value = Fraction(self.numerator, self.denominator)
+        if not self.exact and abs(value) < Fraction(1, 10**9):
+            value = Fraction(0)  # rounding noise is not worth figures of its own
+        return digits.decimal(value, max(places, 2))
+
+    def fraction(self) -> str:
+        return digits.fraction(self.numerator, self.denominator)
+
+    def text(self, places: int) -> str:
+        shown = self.decimal(places)
+        if self.style == "decimal":
+            return shown
+        if not self.exact:
+            return "≈ " + shown
+        reduced = Fraction(self.numerator, self.denominator)
+        size = max(reduced.numerator.bit_length(), reduced.denominator.bit_length())
+        if size > (_FULL_BITS if self.style == "full" else _SHORT_BITS) or shown == self.fraction():
+            return shown
+        return self.fraction() if self.style == "fraction" else f"{self.fraction()} = {shown}"
+
+
+class Chance(Quantity):
+    """A probability or an edge: shown as a percentage."""
+
+    __slots__ = ()
+
+    def decimal(self, places: int) -> str:
+        return digits.percent(self.numerator, self.denominator, places)
+
+    def text(self, places: int) -> str:
+        shown = super().text(places)
+        if self.style == "full" and 0 < self.numerator < self.denominator:
+            return f"{shown} ({digits.one_in(self.numerator, self.denominator)})"
+        return shown
+
+
+@dataclass(frozen=True, slots=True)
+class Ways:
+    count: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """A bar for the eye, from 0 to 1 long. JSON and CSV leave it out."""
+
+    length: float
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """Words for people in place of a value for programs."""
+
+    words: str
+    value: object
+
+
+def text(cell: object, places: int) -> str:
+    if isinstance(cell, Quantity):
+        return cell.text(places)
+    if isinstance(cell, Ways):
+        return f"{digits.brief(cell.count)} of {digits.brief(cell.total)}"
+    if isinstance(cell, Shown):
+        return cell.words
+    if type(cell) is int:
+        return digits.brief(cell, 60)
+    return "" if cell is None or isinstance(cell, Bar) else digits.outcome(cell)
+
+
+def is_numeric(cell: object) -> bool:
+    if isinstance(cell, Shown):
+        return cell.value is None or is_numeric(cell.value)
+    return isinstance(cell, Quantity | Ways | int | Fraction | float) and not isinstance(cell, Enum)
+
+
+def data(cell: object) -> object:
+    """The cell as JSON's own types. What a JavaScript number cannot hold goes as text."""
+    match cell:
+        case Quantity():
+            decimal = RawNumber(digits.machine(cell.numerator, cell.denominator))
+            return {"exact": cell.fraction() if cell.exact else None, "decimal": decimal}
+        case Ways():
+            return digits.integer(cell.count)
+        case Shown():
+            return data(cell.value)
+        case Enum():
+            return cell.name
+        case None | bool() | str():
+            return cell
+        case int() | Fraction():
+            small = cell.denominator == 1 and abs(cell.numerator) <= _EXACT_IN_JAVASCRIPT
+            return int(cell) if small else digits.exact(cell)
+        case float() if abs(cell) < float("inf"):
+            return cell
+        case dict():
+            return {str(key): data(value) for key, value in cell.items()}
+        case list() | tuple():
+            return [data(part) for part in cell]
+    return digits.outcome(cell)

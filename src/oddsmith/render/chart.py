@@ -1,0 +1,79 @@
+"""A chart: one Vega-Lite specification that serves notebook, file and page."""
+
+import html
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from oddsmith.errors import InputError, OddsmithError, missing_extra
+
+SUFFIXES = (".png", ".svg", ".pdf", ".html")
+_VEGA_LITE = "5.21"
+
+_PAGE = """<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><title>{title}</title></head><body>
+<div id="chart"></div>
+<script>{library}</script>
+<script>vegaEmbed("#chart", {spec}, {{ast: true, renderer: "svg", actions: {{editor: false}}}});</script>
+</body></html>
+"""
+
+
+def converter(purpose: str = "Saving a chart") -> Any:
+    try:
+        import vl_convert
+    except ImportError:
+        raise missing_extra(purpose, "plot") from None
+    return vl_convert
+
+
+def javascript() -> str:
+    """Vega, Vega-Lite and Vega-Embed in one script that needs no network."""
+    return str(converter().javascript_bundle(vl_version=_VEGA_LITE))
+
+
+def check_destination(path: str | os.PathLike[str]) -> Path:
+    """Fail now, rather than after the work, if a chart cannot be saved there."""
+    file = Path(path).expanduser()
+    if file.suffix.lower() not in SUFFIXES:
+        raise InputError(f"cannot tell the format of the chart {file.name!r}: end its name in {', '.join(SUFFIXES)}")
+    if not os.path.isdir(file.parent):
+        raise InputError(f"cannot save the chart: there is no folder {str(file.parent)!r}")
+    converter()
+    return file
+
+
+class Chart:
+    """A picture that displays in a notebook and saves to a file. `spec` is its Vega-Lite specification."""
+
+    def __init__(self, spec: dict[str, Any]) -> None:
+        self.spec = spec
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the chart as png, svg, pdf or html, according to the file's name."""
+        file = check_destination(path)
+        content = self._encoded(file.suffix.lower())
+        try:
+            file.write_bytes(content)
+        except OSError as error:
+            raise InputError(f"cannot save the chart as {str(file)!r}: {error.strerror}") from None
+
+    def _encoded(self, suffix: str) -> bytes:
+        if suffix == ".html":
+            title = html.escape(self.spec["title"]["text"])
+            spec = json.dumps(self.spec).replace("<", "\\u003c")
+            return _PAGE.format(title=title, library=javascript().replace("</script", "<\\/script"), spec=spec).encode()
+        convert = getattr(converter(), f"vegalite_to_{suffix[1:]}")
+        picture = convert(self.spec, vl_version=_VEGA_LITE, **({"scale": 2} if suffix == ".png" else {}))
+        return picture.encode() if isinstance(picture, str) else bytes(picture)
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
+        bundle: dict[str, Any] = {"application/vnd.vegalite.v5+json": self.spec, "text/plain": repr(self)}
+        try:
+            return bundle | {"image/svg+xml": self._encoded(".svg").decode()}  # for viewers without Vega
+        except OddsmithError:
+            return bundle
+
+    def __repr__(self) -> str:
+        return f"<Chart {self.spec['title']['text']!r}>"

@@ -1,0 +1,147 @@
+"""A report, independent of any format."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from importlib import import_module
+from typing import NamedTuple
+
+from oddsmith import budget
+from oddsmith.digits import upper_bound
+from oddsmith.errors import unknown
+from oddsmith.render import cells
+from oddsmith.render.chart import Chart
+from oddsmith.render.formula import Formula
+
+_WRITERS = {
+    "table": ("terminal", "write"),
+    "json": ("exports", "write_json"),
+    "csv": ("exports", "write_csv"),
+    "markdown": ("markup", "write_markdown"),
+    "latex": ("markup", "write_latex"),
+    "html": ("markup", "write_html"),
+}
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Note(NamedTuple):
+    """A remark beside the answer, set less prominently than a paragraph."""
+
+    text: str
+
+
+class Fact(NamedTuple):
+    """A named figure. `key` names it in JSON and `label` for people; an empty one hides it from them."""
+
+    key: str
+    label: str
+    value: object
+
+
+@dataclass(frozen=True)
+class Facts:
+    facts: Sequence[Fact]
+
+    def record(self) -> dict[str, object]:
+        return {fact.key: fact.value for fact in self.facts if fact.key}
+
+    def texts(self, places: int) -> list[tuple[str, str]]:
+        return [(fact.label, cells.text(fact.value, places)) for fact in self.facts if fact.label]
+
+
+class Column(NamedTuple):
+    """`key` names the column in JSON and CSV and `label` for people; "" and None hide it from them."""
+
+    key: str
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of cells. JSON carries the table under `key`, if it has one."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[object]]
+    key: str = ""
+
+    @classmethod
+    def plain(cls, labels: Sequence[str], rows: Sequence[Sequence[object]]) -> "Table":
+        return cls([Column("", label) for label in labels], rows)
+
+    def records(self) -> list[dict[str, object]]:
+        return [{column.key: cell for column, cell in zip(self.columns, row) if column.key} for row in self.rows]
+
+    def shown_columns(self) -> Iterator[tuple[str, list[object], bool]]:
+        """Each column that people see: its label, its cells, and whether it is set flush right."""
+        for place, column in enumerate(self.columns):
+            if column.label is not None:
+                values = [row[place] for row in self.rows]
+                yield column.label, values, any(map(cells.is_numeric, values))
+
+
+Block = str | Heading | Note | Formula | Facts | Table
+"""A plain string is a paragraph."""
+
+
+@dataclass
+class Document:
+    """A report. `to(format)` gives its text, and a notebook displays it."""
+
+    _report: str
+    _title: str
+    _blocks: list[Block]
+    _working: list[Block] = field(default_factory=list)
+    _warnings: list[str] = field(default_factory=list)
+    _error_bound: Fraction = Fraction(0)
+    _digits: int = 2
+    # The next three are made on demand, as they can be far larger than what people see.
+    _chart: Callable[[], Chart] | None = None
+    _data: Callable[[], dict[str, object]] | None = None
+    _sheet: Callable[[], Table] | None = None
+
+    def to(self, format: str = "table") -> str:
+        """The report as "table" (plain text), "json", "csv", "markdown", "latex" (a fragment) or "html"."""
+        if format not in _WRITERS:
+            raise unknown("format", format, _WRITERS)
+        module, function = _WRITERS[format]
+        with budget.job():
+            return str(getattr(import_module(f"oddsmith.render.{module}"), function)(self))
+
+    def _for_people(self) -> list[Block]:
+        closing: list[Block] = [f"Warning: {warning}" for warning in self._warnings]
+        if self._error_bound:
+            closing.append(Note(f"Not exact: any probability may be off by up to {upper_bound(self._error_bound)}."))
+        return [*self._blocks, *closing, *self._working]
+
+    def __str__(self) -> str:
+        return self.to("table")
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return self.to("html")
+
+
+def document(
+    report: str,
+    title: str,
+    blocks: list[Block],
+    *,
+    digits: int = 2,
+    working: Sequence[Block] = (),
+    warnings: list[str] | None = None,
+    error_bound: Fraction | float = 0,
+    chart: Callable[[], Chart] | None = None,
+    data: Callable[[], dict[str, object]] | None = None,
+    sheet: Callable[[], Table] | None = None,
+) -> Document:
+    """A report named `report` in JSON.
+
+    JSON carries the keyed facts and tables among the blocks, and what `data` adds. CSV carries `sheet`, or else
+    the first keyed table, or else the keyed facts. `data` and `sheet` may add to `warnings`.
+    """
+    warnings = [] if warnings is None else warnings
+    return Document(report, title, blocks, list(working), warnings, Fraction(error_bound), digits, chart, data, sheet)

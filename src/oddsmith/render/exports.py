@@ -1,0 +1,102 @@
+"""A document's data, as JSON or CSV."""
+
+import csv
+import io
+import json
+from enum import Enum
+from fractions import Fraction
+
+from oddsmith import digits
+from oddsmith.render import cells
+from oddsmith.render.document import Column, Document, Facts, Table
+from oddsmith.render.escaping import csv_escape
+from oddsmith.render.markup import markdown_of
+
+FORMAT_VERSION = 1
+
+
+def write_json(document: Document) -> str:
+    content: dict[str, object] = {"report": document._report, "version": FORMAT_VERSION}
+    for block in document._blocks:
+        if isinstance(block, Facts):
+            content |= block.record()
+        elif isinstance(block, Table) and block.key:
+            content[block.key] = block.records()
+    content |= document._data() if document._data else {}
+    content["error_bound"] = bound_cell(document._error_bound)
+    content["warnings"] = document._warnings
+    if document._working:
+        content["explanation"] = markdown_of(document._working, document._digits)
+    return _json(cells.data(content), "") + "\n"
+
+
+def bound_cell(bound: Fraction) -> cells.RawNumber:
+    return cells.RawNumber(digits.upper_bound(bound))
+
+
+def _json(value: object, indent: str) -> str:
+    """Written here because the json module cannot write a number beyond a float's range, such as 1e-400."""
+    if isinstance(value, cells.RawNumber):
+        return value
+    if not isinstance(value, dict | list):
+        return json.dumps(value)
+    inner = indent + "  "
+    if isinstance(value, dict):
+        opening, closing, parts = "{", "}", list(value.values())
+        items = [f"{json.dumps(key)}: {_json(part, inner)}" for key, part in value.items()]
+    else:
+        opening, closing, parts = "[", "]", value
+        items = [_json(part, inner) for part in value]
+    if not any(isinstance(part, dict | list) for part in parts):
+        return opening + ", ".join(items) + closing
+    return f"{opening}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{closing}"
+
+
+def write_csv(document: Document) -> str:
+    """One rectangular table. A column of ratios has its decimals, and a twin ending in _exact its fractions."""
+    table = _sheet_of(document)
+    columns: list[list[str]] = []
+    for place, column in enumerate(table.columns):
+        if column.key:
+            values = [cell.value if isinstance(cell := row[place], cells.Shown) else cell for row in table.rows]
+            columns.append([csv_escape(column.key), *map(_csv_cell, values)])
+            if any(isinstance(value, cells.Quantity | Fraction) for value in values):
+                columns.append([csv_escape(column.key + "_exact"), *map(_exact_cell, values)])
+    if document._error_bound and all(column.key != "error_bound" for column in table.columns):
+        columns.append(["error_bound", *[bound_cell(document._error_bound)] * len(table.rows)])
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(zip(*columns))
+    return text.getvalue()
+
+
+def _sheet_of(document: Document) -> Table:
+    if document._sheet:
+        return document._sheet()
+    record: dict[str, object] = {}
+    for block in document._blocks:
+        if isinstance(block, Table) and block.key:
+            return block
+        if isinstance(block, Facts):
+            record |= block.record()
+    return Table([Column(key) for key in record], [list(record.values())])
+
+
+def _csv_cell(cell: object) -> str:
+    match cell:
+        case cells.RawNumber():
+            return cell
+        case cells.Quantity() | Fraction():
+            return digits.machine(cell.numerator, cell.denominator)
+        case cells.Ways():
+            return digits.integer(cell.count)
+        case int() | float() if not isinstance(cell, Enum):
+            return digits.outcome(cell)
+        case list():
+            return csv_escape(" ".join(cells.text(part, 6) for part in cell))
+    return csv_escape(cells.text(cell, 6))
+
+
+def _exact_cell(cell: object) -> str:
+    if isinstance(cell, cells.Quantity):
+        return cell.fraction() if cell.exact else ""
+    return digits.exact(cell) if isinstance(cell, int | Fraction) else ""

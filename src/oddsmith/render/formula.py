@@ -1,0 +1,134 @@
+"""Formulas, built once and written as plain text, LaTeX and MathML."""
+
+import html
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from oddsmith import digits
+from oddsmith.render.escaping import TEX_SYMBOLS, tex_escape
+
+# Words (with the spaces round them), a number, or any one sign.
+_TOKEN = re.compile(r"( ?[^\W\d_]{2,}(?:[ '-][^\W\d_]{2,})* ?)|(\d+(?:\.\d+)?)|(.)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    latex: str
+    mathml: str
+
+
+Part = Formula | str | int | Fraction
+
+
+def formula(template: str, *parts: Part) -> Formula:
+    """Mathematics typed as plain text, with a part in place of each {}. Users' text goes in through `words`."""
+    first, *rest = template.split("{}")
+    pieces = [_tokens(first)]
+    for part, literal in zip(parts, rest, strict=True):
+        pieces += [_formula_of(part), _tokens(literal)]
+    return _row(pieces)
+
+
+def joined(sign: str, parts: list[Part], most: int = 12) -> Formula:
+    """Parts with a sign between them; the middle of a long row gives way to dots."""
+    shown = parts if len(parts) <= most else [*parts[: most - 2], "⋯", parts[-1]]
+    return formula(sign.join(["{}"] * len(shown)), *shown)
+
+
+def words(text: str) -> Formula:
+    markup = html.escape(text).replace(" ", "&#160;")
+    return Formula(text, rf"\text{{{tex_escape(text)}}}", f"<mtext>{markup}</mtext>")
+
+
+def over(numerator: Part, denominator: Part) -> Formula:
+    top, bottom = _formula_of(numerator), _formula_of(denominator)
+    return Formula(
+        f"{_grouped(top.text)}/{_grouped(bottom.text)}",
+        rf"\frac{{{top.latex}}}{{{bottom.latex}}}",
+        f"<mfrac>{top.mathml}{bottom.mathml}</mfrac>",
+    )
+
+
+def raised(base: Part, exponent: Part) -> Formula:
+    low, high = _formula_of(base), _formula_of(exponent)
+    if _grouped(low.text) != low.text:
+        low = formula("({})", low)
+    return Formula(
+        f"{low.text}^{_grouped(high.text)}",
+        f"{{{low.latex}}}^{{{high.latex}}}",
+        f"<msup>{low.mathml}{high.mathml}</msup>",
+    )
+
+
+def choose(among: Part, chosen: Part) -> Formula:
+    top, bottom = _formula_of(among), _formula_of(chosen)
+    return Formula(
+        f"C({top.text}, {bottom.text})",
+        rf"\binom{{{top.latex}}}{{{bottom.latex}}}",
+        f'<mrow><mo>(</mo><mfrac linethickness="0">{top.mathml}{bottom.mathml}</mfrac><mo>)</mo></mrow>',
+    )
+
+
+def sigma(start: Part, end: Part = "") -> Formula:
+    low, high = _formula_of(start), _formula_of(end)
+    return Formula(
+        f"Σ[{low.text}{' to ' + high.text if high.text else ''}]",
+        rf"\sum_{{{low.latex}}}^{{{high.latex}}}",
+        f"<munderover><mo>∑</mo>{low.mathml}{high.mathml}</munderover>",
+    )
+
+
+def _formula_of(part: Part) -> Formula:
+    if isinstance(part, Formula):
+        return part
+    if isinstance(part, str):
+        return _tokens(part)
+    if part < 0:
+        return formula("−{}", -part)
+    if part.denominator == 1:
+        return _number(digits.brief(part.numerator, 30))
+    if max(part.numerator, part.denominator) >= 10**24:
+        return _number(digits.significant(part.numerator, part.denominator, 10) + "…")
+    return over(part.numerator, part.denominator)
+
+
+def _number(shown: str) -> Formula:
+    mantissa, _, exponent = shown.partition("e")
+    if exponent:
+        return formula("{} × {}", mantissa, raised(10, int(exponent.rstrip("…"))))
+    return _tokens(shown)
+
+
+def _tokens(text: str) -> Formula:
+    pieces = []
+    for phrase, number, sign in _TOKEN.findall(text):
+        if phrase:
+            pieces.append(words(phrase))
+        elif number:
+            pieces.append(Formula(number, number, f"<mn>{number}</mn>"))
+        elif sign == " ":
+            pieces.append(Formula(" ", " ", ""))
+        else:
+            latex = TEX_SYMBOLS.get(sign, "\\" + sign if sign in "%&#{}$_" else sign)
+            opening, closing = ("mi", "mi") if sign.isalpha() else ('mo stretchy="false"', "mo")
+            markup = f"<{opening}>{html.escape(sign)}</{closing}>"
+            pieces.append(Formula(sign, latex + " " * (sign in TEX_SYMBOLS), markup))
+    return _row(pieces)
+
+
+def _row(pieces: list[Formula]) -> Formula:
+    return Formula(
+        "".join(piece.text for piece in pieces),
+        "".join(piece.latex for piece in pieces),
+        f"<mrow>{''.join(piece.mathml for piece in pieces)}</mrow>",
+    )
+
+
+def _grouped(text: str) -> str:
+    """In brackets, unless the text is one term already."""
+    outside = text
+    while (stripped := re.sub(r"\([^()]*\)", "", outside)) != outside:
+        outside = stripped
+    return f"({text})" if re.search(r"[ /−+×·]", outside) else text

@@ -1,0 +1,128 @@
+"""A document as Markdown, LaTeX or HTML. Each is a fragment, to be pasted into a larger page."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from oddsmith.errors import printable
+from oddsmith.render import cells
+from oddsmith.render.document import Block, Document, Facts, Heading, Note, Table
+from oddsmith.render.escaping import markdown_escape, tex_escape
+from oddsmith.render.formula import Formula
+
+_ROWS_PER_TABULAR = 40  # a tabular cannot break across pages
+_FORMULA_LINE = 70
+
+
+def _grid(table: Table, write_cell: Callable[[object], str]) -> tuple[list[str], list[bool], list[tuple[str, ...]]]:
+    """The table's labels, which columns are flush right, and its rows."""
+    columns = list(table.shown_columns())
+    rows = zip(*([write_cell(value) for value in values] for _, values, _ in columns))
+    return [write_cell(label) for label, _, _ in columns], [right for _, _, right in columns], list(rows)
+
+
+def write_markdown(document: Document) -> str:
+    return markdown_of([Heading(document._title), *document._for_people()], document._digits)[1:]
+
+
+def markdown_of(blocks: Sequence[Block], places: int) -> str:
+    return "\n\n".join(_markdown_block(block, places) for block in blocks) + "\n"
+
+
+def _markdown_block(block: Block, places: int) -> str:
+    def write_cell(cell: object) -> str:
+        if isinstance(cell, cells.Bar):
+            return "█" * round(20 * cell.length)
+        return markdown_escape(cells.text(cell, places))
+
+    match block:
+        case Heading(text):
+            return f"### {markdown_escape(text)}"
+        case Note(text):
+            return f"*{markdown_escape(text)}*"
+        case Formula():
+            return f"$$\n{block.latex}\n$$"
+        case Facts():
+            return "\n".join(f"- **{write_cell(label)}:** {write_cell(value)}" for label, value in block.texts(places))
+        case Table():
+            labels, flush_right, rows = _grid(block, write_cell)
+            rule = ["--:" if right else ":--" for right in flush_right]
+            return "\n".join(f"| {' | '.join(row)} |" for row in [labels, rule, *rows])
+    return markdown_escape(block)
+
+
+def write_latex(document: Document) -> str:
+    blocks = [_latex_block(block, document._digits) for block in document._for_people()]
+    opening = f"% Needs \\usepackage{{amsmath}}.\n\\subsection*{{{tex_escape(document._title)}}}"
+    return "\n\n".join([opening, *blocks]) + "\n"
+
+
+def _latex_block(block: Block, places: int) -> str:
+    def write_cell(cell: object) -> str:
+        if isinstance(cell, cells.Bar):
+            return rf"\rule{{{30 * cell.length:.1f}mm}}{{1.2ex}}"
+        return tex_escape(cells.text(cell, places))
+
+    match block:
+        case Heading(text):
+            return rf"\subsubsection*{{{tex_escape(text)}}}"
+        case Note(text):
+            return rf"\noindent\emph{{{tex_escape(text)}}}"
+        case Formula() if len(block.text) > _FORMULA_LINE:
+            return f"\\begin{{center}}\n$\\displaystyle {block.latex}$\n\\end{{center}}"  # this form can break
+        case Formula():
+            return rf"\[ {block.latex} \]"
+        case Facts():
+            items = (f"\\textbf{{{write_cell(label)}:}} {write_cell(value)}" for label, value in block.texts(places))
+            return "\\noindent " + " \\\\\n".join(items)
+        case Table():
+            labels, flush_right, rows = _grid(block, write_cell)
+            starts = range(0, max(1, len(rows)), _ROWS_PER_TABULAR)
+            return "\n\n".join(_tabular(labels, flush_right, rows[at : at + _ROWS_PER_TABULAR]) for at in starts)
+    return rf"\noindent {tex_escape(block)}"
+
+
+def _tabular(labels: list[str], flush_right: list[bool], rows: list[tuple[str, ...]]) -> str:
+    layout = "".join("r" if right else "l" for right in flush_right)
+    header, *body = (" & ".join(row) + r" \\" for row in [labels, *rows])
+    size = r"\scriptsize" if len(labels) > 7 else r"\small"
+    opening = rf"\begin{{center}}{size}\begin{{tabular}}{{{layout}}}"
+    return "\n".join([opening, header, r"\hline", *body, r"\end{tabular}\end{center}"])
+
+
+def write_html(document: Document) -> str:
+    blocks = [_html_block(block, document._digits) for block in document._for_people()]
+    return "\n".join(['<div class="oddsmith">', f"<h3>{_html_text(document._title)}</h3>", *blocks, "</div>\n"])
+
+
+def _html_text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _html_block(block: Block, places: int) -> str:
+    def write_cell(cell: object) -> str:
+        if isinstance(cell, cells.Bar):
+            shape = f'<rect width="{120 * cell.length:.1f}" height="11" rx="2" fill="#3b8fc4"/>'
+            return f'<svg width="120" height="11" aria-hidden="true">{shape}</svg>'
+        return _html_text(cells.text(cell, places))
+
+    def row(tag: str, texts: Sequence[str], flush_right: list[bool]) -> str:
+        sides = ("right" if right else "left" for right in flush_right)
+        return "<tr>" + "".join(f'<{tag} align="{side}">{text}</{tag}>' for text, side in zip(texts, sides)) + "</tr>"
+
+    match block:
+        case Heading(text):
+            return f"<h4>{_html_text(text)}</h4>"
+        case Note(text):
+            return f'<p class="note"><em>{_html_text(text)}</em></p>'
+        case Formula():
+            return f'<div class="formula"><math display="block">{block.mathml}</math></div>'
+        case Facts():
+            pairs = block.texts(places)
+            items = (f"<div><dt>{write_cell(label)}</dt><dd>{write_cell(value)}</dd></div>" for label, value in pairs)
+            return f"<dl>{''.join(items)}</dl>"
+        case Table():
+            labels, flush_right, rows = _grid(block, write_cell)
+            body = "\n".join(row("td", texts, flush_right) for texts in rows)
+            table = f"<table><thead>{row('th', labels, flush_right)}</thead><tbody>\n{body}\n</tbody></table>"
+            return f'<div class="table" tabindex="0">{table}</div>'
+    return f"<p>{_html_text(block)}</p>"

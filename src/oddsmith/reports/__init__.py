@@ -1,0 +1,1 @@
+"""One function per question: results in, a `Document` out."""

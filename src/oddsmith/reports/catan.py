@@ -1,0 +1,99 @@
+"""Catan's number tokens, and what a settlement yields."""
+
+from collections.abc import Sequence
+
+from oddsmith.dice.values import Kind, whole_number
+from oddsmith.digits import listing, plural
+from oddsmith.errors import InputError
+from oddsmith.notation.expression import Expression
+from oddsmith.render.cells import Quantity, Shown
+from oddsmith.render.document import Block, Column, Document, Fact, Facts, Heading, Note, Table, document
+from oddsmith.render.formula import formula, joined, raised
+from oddsmith.render.plots import Axis, Series, series_chart
+from oddsmith.reports import distributions
+from oddsmith.reports.charts import distribution_chart
+from oddsmith.reports.dice import labelled
+from oddsmith.reports.display import Display
+from oddsmith.reports.rolls import Labelled
+from oddsmith.reports.working.expressions import explain_expression
+
+_MOST_TOKENS = 1000
+_MOST_DOTS = 20
+
+
+def _board(dice: Expression, robber: int | None) -> tuple[Labelled, int]:
+    roll = labelled(dice)
+    if roll.die._kind is not Kind.INTEGERS or len(roll.die.outcomes) > _MOST_TOKENS:
+        raise InputError(f"number tokens need dice with whole totals, and no more than {_MOST_TOKENS:,} of them")
+    return roll, (roll.die.outcomes[0] + roll.die.outcomes[-1] + 1) // 2 if robber is None else robber
+
+
+def tokens_report(dice: Expression, robber: int | None, display: Display) -> Document:
+    roll, robber = _board(dice, robber)
+    tokens = {number: weight for number, weight in roll.die.weights.items() if number != robber}
+    rows = []
+    for number, weight in tokens.items():
+        ways = roll.count(weight)
+        dots = "•" * ways.count if ways and ways.count <= _MOST_DOTS else ""
+        rows.append([number, ways and ways.count, dots, roll.chance(weight, "fraction"), roll.chance(weight)])
+    columns = [Column("token", "Token"), Column("pips", "Pips" if roll.ways else None), Column("", "")]
+    columns += [Column("", "Exactly" if roll.exact else None), Column("probability", "Chance")]
+    robbed = roll.chance(roll.die.weights.get(robber, 0), "both")
+    facts = [Fact("robber", "Robber", Shown(f"{robber}, which has no token", robber))]
+    blocks: list[Block] = (
+        [Note(f"A token has a pip for each of the {roll.ways:,} rolls that gives it.")] if roll.ways else []
+    )
+    blocks += [Table(columns, rows, "tokens"), Facts([*facts, Fact("robber_probability", "Robber's chance", robbed)])]
+    title = f"Catan's number tokens with {dice.text}"
+    bars = [(str(number), weight / roll.die.total) for number, weight in tokens.items()]
+    return document(
+        "catan-tokens",
+        title,
+        blocks,
+        digits=display.digits,
+        working=[Heading("The working"), *explain_expression(dice, display.digits)] if display.explain else [],
+        error_bound=roll.die.error_bound,
+        chart=lambda: series_chart(title, [Series(dice.text, bars, "bar")], Axis("Token"), Axis("Chance", True)),
+    )
+
+
+def settlement_report(
+    dice: Expression, robber: int | None, tokens: Sequence[int], rolls: int, display: Display
+) -> Document:
+    roll, robber = _board(dice, robber)
+    rolls = whole_number(rolls, "the number of rolls", least=1)
+    for token in tokens:
+        if token == robber or token not in roll.die.weights:
+            reason = "it moves the robber" if token == robber else f"{dice.text} cannot roll it"
+            raise InputError(f"there is no token {token}: {reason}")
+    per_roll = roll.die.map(tokens.count)
+    cards = Labelled(f"Cards in {plural(rolls, 'roll')}", rolls @ per_roll)
+    yielding = roll.chance(sum(roll.die.weights[token] for token in set(tokens)), "full")
+    facts = [
+        Fact("chance_per_roll", "Chance of a card per roll", yielding),
+        Fact("cards_per_roll", "Mean cards per roll", Quantity.of(per_roll.mean(), roll.exact, "both")),
+    ]
+    working: list[Block] = []
+    if display.explain:
+        terms = [formula("{} × {}", chance, raised("z", count)) for count, chance in per_roll.items()]
+        shares = [roll.die.probability(token) for token in sorted(set(tokens))]
+        working = [
+            Heading("The working"),
+            "A roll has one total, so the chances of different tokens add. Tokens with one number pay together.",
+            formula("P(a card) = {} = {}", joined(" + ", [*shares]), sum(shares)),
+            f"Rolls are independent, so the chance of k cards in {plural(rolls, 'roll')} is the coefficient of z^k in",
+            raised(joined(" + ", [*terms]), rolls),
+        ]
+    blocks: list[Block] = [Facts(facts), Heading(cards.label), *distributions.table_of_one(cards, display, "Cards")]
+    title = f"A settlement on {listing([*map(str, tokens)], 'and')}, with {dice.text}"
+    return document(
+        "catan-settlement",
+        title,
+        [*blocks, distributions.for_people(cards.summary())],
+        digits=display.digits,
+        working=working,
+        error_bound=cards.die.error_bound,
+        chart=lambda: distribution_chart([cards], display.view, "Cards", title),
+        data=lambda: {"tokens": list(tokens), "rolls": rolls, "cards": distributions.record(cards)},
+        sheet=cards.export,
+    )

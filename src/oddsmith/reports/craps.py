@@ -1,0 +1,119 @@
+"""The chance of winning craps."""
+
+from fractions import Fraction
+
+from oddsmith import digits
+from oddsmith.craps import Craps
+from oddsmith.craps.rules import Rules
+from oddsmith.dice import Die
+from oddsmith.render.cells import Chance, Shown, Ways
+from oddsmith.render.chart import Chart
+from oddsmith.render.document import Block, Column, Document, Fact, Facts, Note, Table, document
+from oddsmith.render.plots import Axis, Series, series_chart
+from oddsmith.reports.display import Display
+from oddsmith.reports.grouping import SCREEN_ROWS
+from oddsmith.reports.working.craps import explain_craps, numbers_text, ways_of
+
+_MOST_FACES_NAMED = 20
+
+
+def _die_name(die: Die, sides: int) -> str:
+    faces = die.outcomes
+    if faces == tuple(range(1, die.total + 1)[: len(faces) + 1]):
+        return f"fair d{die.total}"
+    if len(faces) > _MOST_FACES_NAMED:
+        return f"die of {len(faces)} faces from {faces[0]} to {faces[-1]}"
+    if faces[0] >= 1 and faces[-1] <= sides <= _MOST_FACES_NAMED:
+        return f"d{sides} weighted " + ":".join(digits.brief(die.weights.get(f, 0)) for f in range(1, sides + 1))
+    return "d{" + ",".join(f"{face}:{digits.brief(weight)}" for face, weight in die.weights.items()) + "}"
+
+
+def dice_text(rules: Rules) -> str:
+    names = [_die_name(die, rules.sides) for die in rules.dice]
+    text = f"{len(names)} × {names[0]}" if len(set(names)) == 1 else digits.listing(names, "and")
+    if rules.sevens_ratio is not None:
+        text += f", with one roll in {digits.significant(*rules.sevens_ratio.as_integer_ratio(), 6)} a {rules.seven}"
+    return text
+
+
+def rules_facts(rules: Rules) -> list[Fact]:
+    naturals, craps = sorted(rules.naturals), sorted(rules.craps)
+    return [
+        Fact("dice", "Dice", dice_text(rules)),
+        Fact("naturals", "Wins at once", Shown(numbers_text(naturals), naturals)),
+        Fact("craps", "Loses at once", Shown(numbers_text(craps), craps)),
+        Fact("seven", "Ends a point", Shown(str(rules.seven), rules.seven)),
+    ]
+
+
+def _points_table(rules: Rules) -> Table:
+    columns = [
+        Column("point", "Point"),
+        Column("ways", "Ways" if ways_of(rules) else None),
+        Column("set", "Chance to set"),
+        Column("make", "Chance to make"),
+        Column("contribution", "Contribution"),
+    ]
+    ways = ways_of(rules)
+    rows = [
+        [
+            point.number,
+            Ways(int(point.set_chance * ways), ways) if ways else None,
+            *(Chance.of(c, style="both") for c in (*point[1:], point.set_chance * point.make_chance)),
+        ]
+        for point in rules.points
+    ]
+    return Table(columns, rows)
+
+
+def craps_report(craps: Craps, display: Display) -> Document:
+    rules = craps._rules
+    win, natural = rules.win_probability, rules.chance_of(rules.naturals)
+    table = _points_table(rules)
+    first_roll = [
+        Fact("first_roll_win", "First roll wins", Chance.of(natural, style="both")),
+        Fact("first_roll_loss", "First roll loses", Chance.of(rules.chance_of(rules.craps), style="both")),
+    ]
+    blocks: list[Block] = [Facts(rules_facts(rules)), Facts(first_roll)]
+    if len(table.rows) > SCREEN_ROWS and not display.all_rows:
+        ends = [*table.rows[: SCREEN_ROWS // 2], *table.rows[-SCREEN_ROWS // 2 :]]
+        note = Note(f"The first and last {SCREEN_ROWS // 2} of {len(table.rows):,} points; --all lists every one.")
+        blocks += [Table(table.columns, ends), note]
+    elif table.rows:
+        blocks.append(table)
+    edge = Chance.of(1 - 2 * win, style="both")
+    favours = " (in the player's favour)" if win > Fraction(1, 2) else ""
+    totals = [
+        Fact("win_probability", "Win probability", Chance.of(win, style="full")),
+        Fact("", "As a decimal", digits.significant(*win.as_integer_ratio(), max(9, display.digits + 2))),
+        Fact("edge", "House edge at even money", Shown(edge.text(display.digits) + favours, edge)),
+    ]
+
+    def sheet() -> Table:
+        first = ["first roll", None, None, None, Chance.of(natural)]
+        return Table(table.columns, [first, *table.rows, ["total", None, None, None, Chance.of(win)]])
+
+    return document(
+        "craps",
+        "Craps",
+        [*blocks, Facts(totals)],
+        digits=display.digits,
+        working=explain_craps(rules, display.digits) if display.explain else [],
+        chart=lambda: contributions_chart(craps),
+        data=lambda: {"points": table.records()},
+        sheet=sheet,
+    )
+
+
+def contributions_chart(craps: Craps) -> Chart:
+    rules = craps._rules
+    naturals = [(number, rules.totals.probability(number)) for number in rules.naturals]
+    points = [(point.number, point.set_chance * point.make_chance) for point in rules.points]
+    order = [str(total) for total in rules.totals.outcomes]
+    series = [
+        Series(label, [(str(number), float(chance)) for number, chance in bars if chance], "bar")
+        for label, bars in (("Wins on the first roll", naturals), ("Sets the point and makes it", points))
+    ]
+    win = digits.percent(*rules.win_probability.as_integer_ratio(), 2)
+    x, y = Axis("Total of the first roll", order=order), Axis("Contribution to the win probability", percent=True)
+    return series_chart(f"Craps is won {win} of the time", series, x, y, dice_text(rules))

@@ -1,0 +1,79 @@
+"""The odds of one expression or several."""
+
+from collections.abc import Sequence
+
+from oddsmith.notation.expression import Expression
+from oddsmith.render.cells import Chance, Shown
+from oddsmith.render.document import Block, Document, Fact, Facts, Heading, Note, Table, document
+from oddsmith.reports import distributions
+from oddsmith.reports.charts import distribution_chart
+from oddsmith.reports.display import Display
+from oddsmith.reports.rolls import Labelled
+
+
+def labelled(expression: Expression) -> Labelled:
+    return Labelled(expression.text, expression.die, expression.ways, expression.reading)
+
+
+def dice_report(expressions: Sequence[Expression], display: Display) -> Document:
+    working: list[Block] = []
+    if display.explain:
+        from oddsmith.reports.working.expressions import explain_expression
+
+        for expression in expressions:
+            working += [Heading(f"The working for {expression.text}"), *explain_expression(expression, display.digits)]
+    return results_report([labelled(expression) for expression in expressions], display, working)
+
+
+def results_report(results: Sequence[Labelled], display: Display, working: Sequence[Block] = ()) -> Document:
+    warnings: list[str] = []
+
+    def data() -> dict[str, object]:
+        warnings.extend(warning for result in results for warning in result.export_warnings())
+        return {"results": [_record(result) for result in results]}
+
+    def sheet() -> Table:
+        warnings.extend(warning for result in results for warning in result.export_warnings())
+        return distributions.stacked(results, "expression")
+
+    return document(
+        "dice",
+        ", ".join(result.label for result in results),
+        _one(results[0], display) if len(results) == 1 else _several(results, display),
+        digits=display.digits,
+        working=working,
+        warnings=warnings,
+        error_bound=max(result.die.error_bound for result in results),
+        chart=lambda: distribution_chart(results, display.view),
+        data=data,
+        sheet=sheet,
+    )
+
+
+def _passing(result: Labelled) -> int:
+    return result.die.weights.get(True, 0)
+
+
+def _record(result: Labelled) -> dict[str, object]:
+    chance = {"chance": result.chance(_passing(result))} if result.is_test else {}
+    return {"expression": result.label, "reading": result.reading, **chance, **distributions.record(result)}
+
+
+def _one(result: Labelled, display: Display) -> list[Block]:
+    blocks: list[Block] = [Note(f"Read as: {result.reading}")] if result.reading else []
+    if result.is_test:
+        facts = [Fact("", "Chance", result.chance(_passing(result), "full"))]
+        return [*blocks, Facts(facts + [Fact("", "Ways", result.count(_passing(result)))] * bool(result.ways))]
+    blocks += distributions.table_of_one(result, display, "Total" if result.numeric else "Outcome")
+    return [*blocks, distributions.for_people(result.summary())] if result.ordered else blocks
+
+
+def _several(results: Sequence[Labelled], display: Display) -> list[Block]:
+    blocks: list[Block] = [Note(f"{one.label} read as: {one.reading}") for one in results if one.reading]
+    if totals := [result for result in results if not result.is_test]:
+        blocks += [*distributions.side_by_side(totals, display), distributions.summary_table(totals)]
+    if tests := [result for result in results if result.is_test]:
+        chances: list[Chance] = [test.chance(_passing(test), "full") for test in tests]
+        rows = [[test.label, Shown(chance.text(display.digits), "")] for test, chance in zip(tests, chances)]
+        blocks.append(Table.plain(["Test", "Chance"], rows))
+    return blocks

@@ -1,0 +1,24 @@
+"""The choices of presentation that every report takes."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from oddsmith.errors import InputError, quote, unknown
+
+View = Literal["exactly", "at-least", "at-most"]
+
+_MOST_DIGITS = 1000
+
+
+@dataclass(frozen=True)
+class Display:
+    digits: int = 2
+    all_rows: bool = False
+    view: View = "exactly"
+    explain: bool = False
+
+    def __post_init__(self) -> None:
+        if type(self.digits) is not int or not 0 <= self.digits <= _MOST_DIGITS:
+            raise InputError(f"digits must be a whole number from 0 to {_MOST_DIGITS}, not {quote(self.digits)}")
+        if self.view not in get_args(View):
+            raise unknown("view", self.view, get_args(View))

@@ -1,0 +1,57 @@
+"""The two reports that the library publishes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from oddsmith import budget
+from oddsmith.craps import Craps
+from oddsmith.dice import Die
+from oddsmith.errors import InputError, quote
+from oddsmith.notation.expression import Expression
+from oddsmith.render.chart import Chart
+from oddsmith.render.document import Document, Heading
+from oddsmith.reports.charts import distribution_chart
+from oddsmith.reports.craps import contributions_chart, craps_report
+from oddsmith.reports.dice import dice_report, results_report
+from oddsmith.reports.display import Display, View
+from oddsmith.reports.rolls import Labelled
+from oddsmith.reports.working.shape import explain_die
+
+Roll = Die | str
+
+
+def explain(subject: Roll | Craps, *, digits: int = 2) -> Document:
+    """The answer with its working, for an expression, a die or a game of craps.
+
+    The result displays in a notebook, prints as text, and has `to("latex")`, `to("markdown")` and the like.
+    """
+    display = Display(digits=digits, explain=True)
+    with budget.job():
+        if isinstance(subject, str):
+            return dice_report([Expression(subject)], display)
+        if isinstance(subject, Craps):
+            return craps_report(subject, display)
+        if isinstance(subject, Die):
+            result = Labelled("Die", subject)
+            return results_report([result], display, [Heading("The working"), *explain_die(result, digits)])
+    raise InputError(f"explain() takes an expression, a die or a Craps, not {quote(subject)}")
+
+
+def plot(rolls: Roll | Sequence[Roll] | Mapping[str, Roll] | Craps, view: View = "exactly") -> Chart:
+    """A chart of a die or an expression, or of several: a list, or a dict by label.
+
+    `view` is "exactly", "at-least" or "at-most". The chart displays in a notebook and has `save(path)`.
+    """
+    if isinstance(rolls, Craps):
+        return contributions_chart(rolls)
+    if isinstance(rolls, Mapping):
+        named = [(str(label), roll) for label, roll in rolls.items()]
+    else:
+        listed: Sequence[Any] = rolls if isinstance(rolls, list | tuple) else [rolls]
+        names = [f"Die {place + 1}" for place in range(len(listed))] if len(listed) > 1 else ["Die"]
+        named = [(roll if isinstance(roll, str) else name, roll) for name, roll in zip(names, listed)]
+    if not named or not all(isinstance(roll, Die | str) for _, roll in named):
+        raise InputError(f"plot() takes a die or an expression, or a list or dict of them, not {quote(rolls)}")
+    with budget.job():
+        results = [Labelled(label, Expression(roll).die if isinstance(roll, str) else roll) for label, roll in named]
+        return distribution_chart(results, Display(view=view).view)

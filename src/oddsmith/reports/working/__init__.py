@@ -1,0 +1,1 @@
+"""Derivations: each teaches an answer from the numbers at hand."""
