@@ -16,6 +16,9 @@ from oddsmith.errors import InputError, TooLarge, quote
 CALL_STEPS = 10
 """The cost charged for one call of a user's function, with the bookkeeping round it."""
 
+FRACTION_BITS = 750
+"""What a `Fraction` outcome adds to an entry of a table, beyond its digits."""
+
 _ENTRY_BYTES = 130
 _PROGRESS_EVERY = 500_000
 
@@ -55,7 +58,7 @@ def _amount(name: str, given: object, unit: int) -> int:
         amount = match and float(match[1]) * unit ** " kmgt".index(match[2] or " ")
     if isinstance(amount, bool) or not isinstance(amount, int | float) or not 1 <= amount < math.inf:
         raise InputError(f"the {name} limit must be a positive amount such as 500M or 4G, not {quote(given)}")
-    return int(amount)
+    return round(amount)
 
 
 def current() -> Limits:

@@ -108,11 +108,15 @@ def percent(numerator: int, denominator: int, places: int) -> str:
         return significant(100 * numerator, denominator, 2) + "%"
     if units == 10 ** (places + 2) and numerator < denominator:
         return f">{fixed(units - 1, 10**places, places)}%"
+    if units == 10 ** (places + 2):
+        return f"<{fixed(units + 1, 10**places, places)}%"
     return fixed(units, 10**places, places) + "%"
 
 
 def one_in(numerator: int, denominator: int) -> str:
     """A chance as "1 in 6", or "about 1 in 2.03"."""
+    if not numerator:
+        return "never"
     if denominator >= numerator * 10**15:
         return "about 1 in " + significant(denominator, numerator, 4)
     if denominator % numerator == 0:

@@ -36,7 +36,14 @@ def point_at(source: str, offset: int, message: str) -> InputError:
     before = printable(("…" if cut else "") + text[cut : column - 1])
     after = printable(shorten(text[column - 1 :], 2 * _EXCERPT_REACH))
     place = f"line {line}, column {column}" if "\n" in source.strip() else f"column {column}"
-    return InputError(f"{message} ({place})\n  {before}{after}\n  {' ' * len(before)}^", line=line, column=column)
+    return InputError(f"{message} ({place})\n  {before}{after}\n  {' ' * _width(before)}^", line=line, column=column)
+
+
+def _width(text: str) -> int:
+    """The columns that a terminal gives to printable text."""
+    from unicodedata import combining, east_asian_width
+
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,5 @@
 """Arithmetic and comparison of independent rolls."""
 
-import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -11,7 +10,7 @@ from oddsmith import budget, digits
 from oddsmith.dice import sums
 from oddsmith.dice.distribution import EXACT, Distribution
 from oddsmith.dice.mixing import D, mix
-from oddsmith.dice.values import Kind, comparable, whole_number
+from oddsmith.dice.values import Kind, common_denominator, comparable, whole_number
 from oddsmith.digits import Exact
 from oddsmith.errors import InputError, quote
 
@@ -28,11 +27,12 @@ def integer_tables(*dice: Distribution) -> tuple[list[sums.Table], int]:
     if all(die._kind is Kind.INTEGERS for die in dice):
         return [(die._outcomes, die._weights) for die in dice], 0
     columns = [die._numbers() for die in dice]
-    denominators = {number.denominator for column in columns for number in column if type(number) is not int}
-    scale = math.lcm(*denominators)
-    budget.reserve(budget.table_bytes(sum(map(len, columns)), scale.bit_length()), _WHAT)
+    numbers = [number for column in columns for number in column]
+    scale = common_denominator(numbers, _WHAT)
     scaled = [[number.numerator * (scale // number.denominator) for number in column] for column in columns]
-    return [(column, die._weights) for column, die in zip(scaled, dice)], scale if denominators else 0
+    return [(column, die._weights) for column, die in zip(scaled, dice)], 0 if all(
+        type(number) is int for number in numbers
+    ) else scale
 
 
 def from_table(cls: type[D], table: sums.Table, scale: int, total: int, bound: Fraction) -> D:
@@ -40,7 +40,9 @@ def from_table(cls: type[D], table: sums.Table, scale: int, total: int, bound: F
     outcomes, weights = table
     if not scale:
         return cls._make(outcomes, weights, total, bound)
-    budget.spend(len(outcomes) * (_FRACTION_STEPS + scale.bit_length() // 10), _WHAT)
+    bits = scale.bit_length()
+    budget.reserve(budget.table_bytes(len(outcomes), budget.FRACTION_BITS + sums.reach_bits(outcomes) + bits), _WHAT)
+    budget.spend(len(outcomes) * (_FRACTION_STEPS + bits // 10 + bits * bits // 100_000), _WHAT)
     return cls._make([Fraction(outcome, scale) for outcome in outcomes], weights, total, bound, Kind.NUMBERS)
 
 
@@ -48,6 +50,9 @@ def add(first: D, second: D) -> D:
     bound = joint_bound(first, second)
     if first._total == 1:
         first, second = second, first
+    if second._total == 1 and first._kind:
+        # A shift needs no common denominator, which for 1 / d(n) has about n bits.
+        return pairwise(operator.add, first, second)
     (table, other), scale = integer_tables(first, second)
     total = first._total * second._total
     if second._total == 1:
@@ -56,8 +61,6 @@ def add(first: D, second: D) -> D:
         budget.spend(len(table[0]) * budget.addition_steps(shift.bit_length()), _WHAT)
         table = [outcome + shift for outcome in table[0]], table[1]
     else:
-        reach = max(abs(table[0][0]), abs(table[0][-1]), abs(other[0][0]), abs(other[0][-1]))
-        budget.reserve(budget.table_bytes(len(table[0]) + len(other[0]), reach.bit_length()), _WHAT)
         table = sums.add(table, other, total.bit_length())
     return from_table(type(first), table, scale, total, bound)
 
@@ -114,8 +117,11 @@ def pairwise(operation: Callable[[Any, Any], Any], first: D, second: D, result_b
         result_bits = _largest_bits(lefts) + _largest_bits(rights)
     weight_bits = first._total.bit_length(), second._total.bit_length()
     each = 1 + budget.product_steps(*weight_bits) + 2 * budget.product_steps(result_bits // 2, result_bits // 2)
-    if first._kind or second._kind or operation is divide:
+    if operation is divide or any(type(number) is not int for die in (lefts, rights) for number in die):
         each += _FRACTION_STEPS + result_bits * result_bits // 100_000
+        result_bits += budget.FRACTION_BITS
+    elif operation in (operator.floordiv, operator.mod):
+        each += _largest_bits(lefts) * _largest_bits(rights) // 100_000  # long division is quadratic
     budget.spend(len(lefts) * len(rights) * each, _WHAT)
     tally: dict[Any, int] = defaultdict(int)
     for right, scale in zip(rights, second._weights):
@@ -147,6 +153,8 @@ def power(base: D, exponent: D) -> D:
     bits = sums.power_bits(largest, int(max(-exponents[0], exponents[-1])))
     # Printing and averaging such a number cost far more than making it.
     budget.foresee(bits * bits // 20_000, "the power")
+    if exponents[0] < 0:
+        bits += budget.FRACTION_BITS
     return pairwise(lambda left, right: (Fraction(left) if right < 0 else left) ** int(right), base, exponent, bits)
 
 

@@ -5,12 +5,22 @@ import operator
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, islice
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
 from oddsmith import budget, digits
-from oddsmith.dice.values import Kind, arrange, comparable, exact_number, native, no_order, whole_number
+from oddsmith.dice.values import (
+    NUMBER_TYPES,
+    Kind,
+    arrange,
+    comparable,
+    exact_number,
+    floats_clash,
+    native,
+    no_order,
+    whole_number,
+)
 from oddsmith.errors import InputError, TooLarge, quote
 
 if TYPE_CHECKING:
@@ -19,6 +29,7 @@ if TYPE_CHECKING:
 EXACT = Fraction(0)
 _BOUND_BITS = 64
 _REPR_OUTCOMES = 24
+_BITS_PER_STRIDE = 1000
 
 
 def tidy_bound(bound: Fraction) -> Fraction:
@@ -71,6 +82,11 @@ class Distribution:
         if not tally:
             raise InputError("a die needs at least one face with a weight above zero")
         outcomes, kind = arrange(tally)
+        if kind is Kind.NUMBERS and floats_clash(outcomes):
+            merged: dict[Any, int] = {}
+            for outcome, number in zip(outcomes, map(comparable, outcomes)):
+                merged[number] = merged.get(number, 0) + tally[outcome]
+            return cls._from_tally(merged, bound)
         return cls._reduced(outcomes, [tally[outcome] for outcome in outcomes], bound, kind)
 
     @classmethod
@@ -117,9 +133,13 @@ class Distribution:
         if isinstance(outcome, Distribution):
             raise InputError("probability() takes an outcome. To compare two dice, write chance(a.eq(b))")
         try:
-            return Fraction(self.weights.get(outcome) or self.weights.get(comparable(outcome), 0), self._total)
+            weight = self.weights.get(outcome) or self.weights.get(comparable(outcome), 0)
         except TypeError:
             raise InputError(f"{quote(outcome)} cannot be an outcome, since it is not hashable") from None
+        if not weight and self._kind is Kind.NUMBERS and isinstance(outcome, NUMBER_TYPES) and outcome == outcome:
+            # The die may hold 0.1 where 1/10 is asked for.
+            weight = sum(self._weights[self._place(outcome, after=False) : self._place(outcome, after=True)])
+        return Fraction(weight, self._total)
 
     def at_least(self, outcome: Any) -> Fraction:
         """The chance of this outcome or a higher one."""
@@ -145,7 +165,7 @@ class Distribution:
         raise InputError(f"{quote(outcome)} cannot be compared with outcomes such as {quote(self._outcomes[0])}")
 
     def _numbers(self) -> Sequence[digits.Exact]:
-        """The outcomes as exact numbers. Two floats never stand for one fraction, so they stay distinct."""
+        """The outcomes as exact numbers. They stay distinct and ascending: `_from_tally` sees to that."""
         if self._kind is Kind.INTEGERS:
             return self._outcomes
         if self._kind is not Kind.NUMBERS:
@@ -158,6 +178,10 @@ class Distribution:
     def _moment(self, order: int) -> Fraction:
         numbers = self._numbers()
         if self._kind is Kind.INTEGERS:
+            bits = order * max(-self._outcomes[0], self._outcomes[-1]).bit_length()
+            if bits > 1000:
+                each = budget.product_steps(bits, (order - 1) * bits // 4 + self._total.bit_length())
+                budget.spend(len(numbers) * each, "averaging the outcomes")
             powers = numbers if order == 1 else map(operator.mul, numbers, numbers)
             return Fraction(sum(map(operator.mul, powers, self._weights)), self._total)
         by_denominator: dict[int, int] = {}
@@ -215,9 +239,17 @@ class Distribution:
 
     def _outcome_at(self, ticket: int) -> Any:
         """The outcome that holds this ticket, of the `total` tickets numbered from 0."""
+        # Long running totals would take more memory than the die itself, so only some of them are kept.
+        stride = 1 + self._total.bit_length() // _BITS_PER_STRIDE
         if self._running is None:
-            self._running = list(accumulate(self._weights))
-        return self._outcomes[bisect_right(self._running, ticket)]
+            self._running = list(islice(accumulate(self._weights, initial=0), 0, None, stride))
+        block = bisect_right(self._running, ticket) - 1
+        place = block * stride
+        ticket -= self._running[block]
+        while ticket >= self._weights[place]:
+            ticket -= self._weights[place]
+            place += 1
+        return self._outcomes[place]
 
     def sample(self, count: int = 1, seed: int | None = None) -> list[Any]:
         """Roll `count` times. The same seed gives the same rolls."""
@@ -225,7 +257,10 @@ class Distribution:
 
         count = whole_number(count, "the number of rolls")
         budget.reserve(8 * count, "the list of rolls")
-        budget.spend(count * (budget.CALL_STEPS + budget.addition_steps(self._total.bit_length())), "rolling")
+        bits = self._total.bit_length()
+        budget.spend(
+            count * (budget.CALL_STEPS + budget.addition_steps(bits) * (1 + bits // _BITS_PER_STRIDE)), "rolling"
+        )
         draw = Random(None if seed is None else whole_number(seed, "the seed")).randrange
         return [self._outcome_at(draw(self._total)) for _ in range(count)]
 

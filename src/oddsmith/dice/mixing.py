@@ -4,16 +4,18 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import islice
 from typing import Any, TypeVar
 
 from oddsmith import budget
 from oddsmith.dice.distribution import EXACT, Distribution
-from oddsmith.dice.values import Kind, native
+from oddsmith.dice.values import native
 from oddsmith.errors import InputError, quote
 
 D = TypeVar("D", bound=Distribution)
 
 _WHAT = "gathering the outcomes"
+_FIRST_CHECK = 32
 _CHECK_EVERY = 4096
 _PLAIN_TYPES = frozenset({int, bool, str, tuple, Fraction})
 
@@ -23,7 +25,7 @@ def mix(cls: type[D], branches: Iterable[tuple[Any, int]], bound: Fraction = EXA
     plain: dict[Any, int] = defaultdict(int)
     # Dice wait under their totals, so that the common denominator is applied once.
     by_total = {1: plain}
-    weighted_bounds, entries, next_check, bits = EXACT, 0, _CHECK_EVERY, 0
+    weighted_bounds, entries, next_check, bits = EXACT, 0, _FIRST_CHECK, 0
     with budget.job():
         for result, weight in branches:
             if type(result) in _PLAIN_TYPES or not isinstance(result, Distribution):
@@ -38,17 +40,17 @@ def mix(cls: type[D], branches: Iterable[tuple[Any, int]], bound: Fraction = EXA
                 tally = by_total.setdefault(result._total, defaultdict(int))
                 size = result._total.bit_length()
                 budget.spend(len(result._weights) * (1 + budget.product_steps(weight.bit_length(), size)), _WHAT)
+                known = len(tally)
                 for outcome, share in zip(result._outcomes, result._weights):
                     tally[outcome] += weight * share
-                if result._kind is Kind.UNORDERED:
-                    for outcome in result._outcomes:
-                        plain.setdefault(outcome, 0)  # holds its place in the order first seen
+                for outcome in reversed(list(islice(reversed(tally), len(tally) - known))):
+                    plain.setdefault(outcome, 0)  # holds its place in the order first seen
                 if result._bound:
                     weighted_bounds += weight * result._bound
                 entries += len(result._weights)
                 bits = max(bits, size)
             if entries >= next_check:
-                next_check = entries + _CHECK_EVERY
+                next_check = entries + min(entries, _CHECK_EVERY)
                 held = sum(map(len, by_total.values()))
                 budget.reserve(budget.table_bytes(held, bits + weight.bit_length() + _size_bits(result)), _WHAT)
         merged, common = _over_one_denominator(by_total)
@@ -58,6 +60,8 @@ def mix(cls: type[D], branches: Iterable[tuple[Any, int]], bound: Fraction = EXA
 
 
 def _size_bits(result: object) -> int:
+    if type(result) is Fraction:
+        return budget.FRACTION_BITS + result.numerator.bit_length() + result.denominator.bit_length()
     return result.bit_length() if isinstance(result, int) else 64 * len(result) if isinstance(result, tuple) else 0
 
 
@@ -71,7 +75,8 @@ def _over_one_denominator(by_total: dict[int, dict[Any, int]]) -> tuple[dict[Any
     merged: dict[Any, int] = defaultdict(int)
     for total, tally in by_total.items():
         scale = common // total
-        budget.reserve(budget.table_bytes(len(merged) + len(tally), common.bit_length()), _WHAT)
+        # The tally under 1 comes first and has a place for every outcome.
+        budget.reserve(budget.table_bytes(len(by_total[1]), common.bit_length()), _WHAT)
         budget.spend(len(tally) * budget.product_steps(scale.bit_length(), total.bit_length()), _WHAT)
         for outcome, weight in tally.items():
             merged[outcome] += weight * scale

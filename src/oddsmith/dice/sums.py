@@ -2,8 +2,10 @@
 
 import math
 import operator
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from heapq import nlargest
 from itertools import accumulate, chain, compress, pairwise, repeat
 
 from oddsmith import budget
@@ -12,6 +14,8 @@ Table = tuple[Sequence[int], Sequence[int]]
 
 _WHAT = "summing the dice"
 _FEW_PRODUCTS = 600  # below this, loading FLINT costs more than it saves
+_SHORT_OUTCOME_BITS = 64
+_MOST_CLUSTERS = 8
 FLINT_PEAK = 6  # FLINT's working memory, in results; it aborts the process if it runs out
 
 
@@ -21,6 +25,11 @@ def spacing(outcomes: Sequence[int]) -> int:
     if outcomes[-1] - first + 1 == len(outcomes):
         return 1 if len(outcomes) > 1 else 0
     return math.gcd(*(outcome - first for outcome in outcomes))
+
+
+def reach_bits(outcomes: Sequence[int]) -> int:
+    """The length of the longest of these ascending outcomes."""
+    return max(-outcomes[0], outcomes[-1]).bit_length()
 
 
 def to_coefficients(table: Table, step: int) -> list[int]:
@@ -36,6 +45,8 @@ def to_coefficients(table: Table, step: int) -> list[int]:
 
 def from_coefficients(coefficients: Sequence[int], lowest: int, step: int) -> Table:
     outcomes = range(lowest, lowest + step * len(coefficients), step)
+    if (reach := reach_bits(outcomes)) > _SHORT_OUTCOME_BITS:
+        budget.reserve(budget.table_bytes(len(coefficients), reach), _WHAT)
     if all(coefficients):
         return outcomes, coefficients
     return list(compress(outcomes, coefficients)), list(filter(None, coefficients))
@@ -67,11 +78,10 @@ def add(first: Table, second: Table, bits: int) -> Table:
         budget.reserve(2 * budget.table_bytes(length, bits), _WHAT)
         budget.spend(3 * length * budget.addition_steps(bits), _WHAT)
         return from_coefficients(_window_sums(to_coefficients(first, step), len(second[0])), lowest, step)
-    if pairs < _FEW_PRODUCTS or pairs < 3 * length:
-        return _add_pairs(first, second, bits)
+    if pairs < _FEW_PRODUCTS or pairs < 3 * length or not budget.fits(budget.table_bytes(length, FLINT_PEAK * bits)):
+        return _add_pairs(first, second, bits, length)
     from flint import fmpz_poly
 
-    budget.reserve(budget.table_bytes(length, FLINT_PEAK * bits), _WHAT)
     budget.spend(flint_steps(length, bits), _WHAT)
     product = fmpz_poly(to_coefficients(first, step)) * fmpz_poly(to_coefficients(second, step))
     return from_coefficients(list(map(int, product.coeffs())), lowest, step)
@@ -82,12 +92,14 @@ def _window_sums(coefficients: Iterable[int], width: int) -> list[int]:
     return running[:width] + list(map(operator.sub, running[width:], running))
 
 
-def _add_pairs(first: Table, second: Table, bits: int) -> Table:
+def _add_pairs(first: Table, second: Table, bits: int, length: int) -> Table:
     short_bits = max(second[1]).bit_length()
-    budget.spend(len(first[0]) * len(second[0]) * (1 + budget.product_steps(bits, short_bits)), _WHAT)
+    reach = max(reach_bits(first[0]), reach_bits(second[0]))
+    each = 1 + reach // 300 + budget.product_steps(bits, short_bits)
+    budget.spend(len(first[0]) * len(second[0]) * each, _WHAT)
     tally: dict[int, int] = defaultdict(int)
     for shift, scale in zip(*second):
-        budget.reserve(budget.table_bytes(len(tally) + len(first[0]), bits), _WHAT)
+        budget.reserve(budget.table_bytes(min(length, len(tally) + len(first[0])), bits + reach), _WHAT)
         for outcome, weight in zip(*first):
             tally[outcome + shift] += weight * scale
     return from_tally(tally)
@@ -165,11 +177,18 @@ def _split_at_widest_gap(table: Table) -> tuple[Table, Table]:
 
 
 def _sums_at_most(table: Table, count: int, step: int) -> int:
-    """A bound on the number of distinct sums: by the rolls there are, or by the two clusters' widths."""
-    faces = len(table[0])
-    width = max(outcomes[-1] - outcomes[0] for outcomes, _ in _split_at_widest_gap(table)) // step
-    by_clusters = (count + 1) * (count * width + 1)
-    return by_clusters if min(count, faces) > 200 else min(by_clusters, math.comb(count + faces - 1, count))
+    """A bound on the number of distinct sums.
+
+    Cut into clusters at its widest gaps, a die's sums lie in one run for each way to share the rolls among them.
+    """
+    outcomes, faces = table[0], len(table[0])
+    bounds = [math.comb(count + faces - 1, count)] if min(count, faces) <= 200 else []
+    cuts = [0, faces]
+    for cut in nlargest(_MOST_CLUSTERS - 1, range(1, faces), key=lambda at: outcomes[at] - outcomes[at - 1]):
+        insort(cuts, cut)
+        width = max(outcomes[end - 1] - outcomes[start] for start, end in pairwise(cuts)) // step
+        bounds.append(math.comb(count + len(cuts) - 2, count) * (count * width + 1))
+    return min(bounds)
 
 
 def _sparse_multiple(table: Table, count: int, bits: int) -> Table:
@@ -178,18 +197,18 @@ def _sparse_multiple(table: Table, count: int, bits: int) -> Table:
     if len(low[0]) < len(high[0]):
         low, high = high, low
     high_powers: list[Table] = [((0,), (1,))]
-    held = 0
+    held, entry_bits = 0, bits + reach_bits(table[0])
     for _ in range(count):
         high_powers.append(add(high_powers[-1], high, bits))
         held += len(high_powers[-1][0])
-        budget.reserve(budget.table_bytes(held, bits), _WHAT)
+        budget.reserve(budget.table_bytes(held, entry_bits), _WHAT)
     tally: dict[int, int] = defaultdict(int)
     low_power: Table = ((0,), (1,))
     for lows in range(count + 1):
         if lows:
             low_power = add(low_power, low, bits)
         outcomes, weights = add(low_power, high_powers.pop(), bits)
-        budget.reserve(budget.table_bytes(len(tally) + len(outcomes), bits), _WHAT)
+        budget.reserve(budget.table_bytes(len(tally) + len(outcomes), entry_bits), _WHAT)
         budget.spend(len(outcomes) * budget.product_steps(bits, count), _WHAT)
         choices = math.comb(count, lows)
         for outcome, weight in zip(outcomes, weights):

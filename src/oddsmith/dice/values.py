@@ -3,12 +3,14 @@
 import math
 import operator
 from collections.abc import Callable, Collection, Container, Iterable
+from contextlib import suppress
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+from oddsmith import budget
 from oddsmith.digits import Exact, exact
 from oddsmith.errors import InputError, quote, shorten
 
@@ -60,6 +62,8 @@ def exact_number(value: object, what: str) -> Exact:
     if isinstance(value, float) and math.isfinite(value):
         return simplest_fraction(value)
     if isinstance(value, Decimal) and value.is_finite():
+        bits = 4 * abs(value.adjusted())
+        budget.spend(budget.product_steps(bits, bits), "writing out a decimal")
         return Fraction(value)
     raise InputError(f"{what} must be a finite number, not {quote(value)}")
 
@@ -69,6 +73,16 @@ def weight_of(value: object) -> Exact:
     if weight < 0:
         raise InputError(f"a weight cannot be negative, but one is {shorten(exact(weight))}")
     return weight
+
+
+def common_denominator(numbers: Collection[Exact], what: str) -> int:
+    """The least common denominator, unless the numbers would not fit in memory once they are put over it."""
+    common = 1
+    for denominator in {number.denominator for number in numbers}:
+        if common % denominator:
+            common = math.lcm(common, denominator)
+            budget.reserve(budget.table_bytes(len(numbers), common.bit_length()), what)
+    return common
 
 
 def whole_number(value: object, what: str, least: int | None = 0) -> int:
@@ -84,10 +98,22 @@ def whole_number(value: object, what: str, least: int | None = 0) -> int:
 def predicate(condition: Condition) -> Callable[[Any], object]:
     if callable(condition):
         return condition
+    if hasattr(condition, "error_bound"):
+        # A die, such as `die < 3`, equals no face: it would quietly match nothing.
+        raise InputError(
+            "a condition cannot be a die. Give a set of faces, or a function such as lambda face: face < 3"
+        )
+    faces: Container[Any]
     if isinstance(condition, str) or not isinstance(condition, Iterable | Container):
-        return lambda face: face == condition
-    faces = condition if isinstance(condition, Container) else set(condition)
-    return lambda face: face in faces
+        faces = [comparable(condition)]
+    elif isinstance(condition, Iterable) and not isinstance(condition, range):
+        try:
+            faces = set(map(comparable, condition))
+        except TypeError:
+            raise InputError(f"the faces in a condition must be hashable, unlike those in {quote(condition)}") from None
+    else:
+        faces = condition
+    return lambda face: comparable(face) in faces
 
 
 def arrange(outcomes: Collection[Any]) -> tuple[tuple[Any, ...], Kind]:
@@ -98,6 +124,10 @@ def arrange(outcomes: Collection[Any]) -> tuple[tuple[Any, ...], Kind]:
     if all(issubclass(kind, NUMBER_TYPES) for kind in types):
         if any(outcome != outcome for outcome in outcomes):
             raise InputError("an outcome cannot be NaN")
+        if Fraction in types:
+            # Comparing fractions is slow, and a list that floats have nearly sorted needs few comparisons.
+            with suppress(OverflowError):
+                outcomes = sorted(outcomes, key=float)
         return tuple(sorted(outcomes)), Kind.NUMBERS
     if not any(map(_lacks_order, outcomes)):
         try:
@@ -120,6 +150,12 @@ def comparable(value: Any) -> Any:
     """A float as the fraction it was typed as, so that 0.3 is not below 3/10."""
     value = native(value)
     return simplest_fraction(value) if isinstance(value, float) and math.isfinite(value) else value
+
+
+def floats_clash(ascending: Collection[Any]) -> bool:
+    """Whether reading floats as fractions would merge or reorder these numbers, as with 0.1 beside 1/10."""
+    floats = sum(isinstance(number, float) for number in ascending)
+    return 0 < floats < len(ascending) and any(low >= high for low, high in pairwise(map(comparable, ascending)))
 
 
 def no_order(outcomes: Iterable[Any]) -> InputError:
