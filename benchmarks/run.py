@@ -11,7 +11,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from harness import describe, measure
 
-SUITES = ["sums"]
+SUITES = ["sums", "pools"]
 PEERS = ["icepool", "dyce"]
 
 

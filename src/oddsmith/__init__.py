@@ -4,7 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from oddsmith.budget import limits
-from oddsmith.dice import Die, chance, combine, d
+from oddsmith.dice import Die, Pool, chance, combine, d
 from oddsmith.errors import InputError, NeverEnds, OddsmithError, TooLarge
 
 if _TYPE_CHECKING:
@@ -16,6 +16,7 @@ __all__ = [
     "InputError",
     "NeverEnds",
     "OddsmithError",
+    "Pool",
     "TooLarge",
     "chance",
     "combine",

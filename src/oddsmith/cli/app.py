@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
@@ -37,6 +38,23 @@ for _name, (_target, _help) in _LAZY_COMMANDS.items():
 Expressions = Annotated[str, Parameter(allow_leading_hyphen=True)]
 
 
+@Parameter(name="*", group="Notation")
+@dataclass(frozen=True, kw_only=True)
+class Notation:
+    """How to read expressions.
+
+    Args:
+        dialect: Read the notation as this dice roller does.
+        explode_depth: The most times that a die explodes. Default: no limit.
+    """
+
+    dialect: Literal["default", "roll20", "foundry", "avrae"] = "default"
+    explode_depth: int | None = None
+
+    def read(self, text: str) -> Expression:
+        return Expression(text, self.dialect, self.explode_depth)
+
+
 def _refuse_mistyped(texts: Sequence[str], command: App) -> None:
     """Expressions may start with a hyphen, so a mistyped flag or command arrives as one."""
     for text in texts:
@@ -53,7 +71,7 @@ def _refuse_mistyped(texts: Sequence[str], command: App) -> None:
 
 
 @app.default
-def dice(*expressions: Expressions, output: Output = Output()) -> None:
+def dice(*expressions: Expressions, notation: Notation = Notation(), output: Output = Output()) -> None:
     """Exact odds for dice and the games played with them.
 
     Try: oddsmith 2d6, oddsmith "d20+5 >= 15" --explain, or oddsmith craps --sides 12
@@ -65,11 +83,17 @@ def dice(*expressions: Expressions, output: Output = Output()) -> None:
         app.help_print([])
         return
     _refuse_mistyped(expressions, app)
-    output.answer(lambda display: dice_report([Expression(text) for text in expressions], display))
+    output.answer(lambda display: dice_report([notation.read(text) for text in expressions], display))
 
 
 @app.command
-def roll(*expression: Expressions, times: int = 1, seed: int | None = None, output: Printing = Printing()) -> None:
+def roll(
+    *expression: Expressions,
+    times: int = 1,
+    seed: int | None = None,
+    notation: Notation = Notation(),
+    output: Printing = Printing(),
+) -> None:
     """Roll the dice, and show each one.
 
     Args:
@@ -82,4 +106,4 @@ def roll(*expression: Expressions, times: int = 1, seed: int | None = None, outp
     _refuse_mistyped(expression, app["roll"])
     if len(expression) != 1:
         raise InputError('roll takes one expression, in quotes if it has spaces: oddsmith roll "3d6 + 2"')
-    output.answer(lambda _: roll_report(Expression(expression[0]), times, seed))
+    output.answer(lambda _: roll_report(notation.read(expression[0]), times, seed))

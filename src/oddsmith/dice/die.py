@@ -1,6 +1,5 @@
 """The die: an immutable distribution with operations that make other dice."""
 
-import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sized
 from fractions import Fraction
@@ -8,11 +7,11 @@ from itertools import islice
 from typing import Any, NoReturn
 
 from oddsmith import budget, digits
-from oddsmith.dice import arithmetic
+from oddsmith.dice import arithmetic, repeats
 from oddsmith.dice.distribution import EXACT, Distribution
 from oddsmith.dice.mixing import mix
-from oddsmith.dice.values import Condition, predicate, weight_of, whole_number
-from oddsmith.errors import InputError, quote
+from oddsmith.dice.values import Condition, common_denominator, predicate, weight_of, whole_number
+from oddsmith.errors import InputError, NeverEnds, quote
 
 
 class _NoTruthValue(InputError, TypeError):
@@ -34,7 +33,7 @@ class Die(Distribution):
             return faces
         if isinstance(faces, Mapping):
             weights = [weight_of(weight) for weight in faces.values()]
-            scale = math.lcm(*(weight.denominator for weight in weights))
+            scale = common_denominator(weights, "the weights")
             return mix(cls, zip(faces, (weight.numerator * (scale // weight.denominator) for weight in weights)))
         if isinstance(faces, str | bytes) or not isinstance(faces, Iterable):
             remedy = f"parse({quote(faces)})" if isinstance(faces, str) else "d(6) for a numbered die"
@@ -51,7 +50,10 @@ class Die(Distribution):
 
     def given(self, condition: Condition) -> "Die":
         """The roll, given that it meets a condition: a predicate or a set of outcomes."""
+        if isinstance(condition, bool) and not isinstance(self._outcomes[0], bool):
+            raise InputError("the condition is a plain True or False. Give a set or a function, as in given({7})")
         meets = predicate(condition)
+        budget.spend(len(self._outcomes) * budget.CALL_STEPS, "testing the outcomes")
         kept = {outcome: weight for outcome, weight in zip(self._outcomes, self._weights) if meets(outcome)}
         likelihood = Fraction(sum(kept.values()), self._total)
         if self._bound and likelihood <= self._bound:
@@ -62,6 +64,26 @@ class Die(Distribution):
         if not kept:
             raise InputError("no outcome meets the condition")
         return Die._from_tally(kept, self._bound / likelihood)
+
+    def reroll(self, on: Condition, times: int | None = 1) -> "Die":
+        """Roll again on a set of faces or a predicate: up to `times` times, or if None until another face shows."""
+        meets = predicate(on)
+        if times is not None:
+            return repeats.reroll(self, meets, whole_number(times, "the number of rerolls"))
+        if not self._bound and all(map(meets, self._outcomes)):
+            raise NeverEnds("every face is rerolled, so the roll never ends")
+        return self.given(lambda face: not meets(face))
+
+    def explode(
+        self, on: Condition | None = None, depth: int | None = None, *, tolerance: float = repeats.TOLERANCE
+    ) -> "Die":
+        """Roll again and add, on the highest face or those that meet `on`, up to `depth` times.
+
+        Without a depth it is followed until the chance of going on is below `tolerance`, which is then the bound.
+        """
+        with budget.job():
+            fuse = repeats.fuse_of(self, on, depth, tolerance)
+            return repeats.chain(self, fuse, fuse.depth + 1)
 
     def __add__(self, other: Any) -> "Die":
         return arithmetic.add(self, as_die(other))

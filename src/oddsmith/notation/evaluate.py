@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from oddsmith import budget, digits
-from oddsmith.dice import Die, d
+from oddsmith.dice import Die, Pool, combine, d
 from oddsmith.dice.die import as_die, sized
 from oddsmith.dice.values import weight_of, whole_number
 from oddsmith.errors import InputError, point_at, unknown
 from oddsmith.notation import operators
-from oddsmith.notation.syntax import Call, Chain, Dice, Face, Faces, If, Let, Link, Name, Node, Number
+from oddsmith.notation.modifiers import KEEPS, Settled, check_triggers, settle
+from oddsmith.notation.pools import pool_of, result_of, with_keep
+from oddsmith.notation.syntax import Call, Chain, Dice, Face, Faces, Group, If, Let, Link, Modifier, Name, Node, Number
 
 Scope = Mapping[str, Any]
 """The one value that each @name holds."""
@@ -19,8 +21,9 @@ _NODE_STEPS = 150
 
 
 class Evaluator:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, explode_depth: int | None) -> None:
         self._text = text
+        self.explode_depth = explode_depth
         self._known: dict[tuple[Any, ...], Die] = {}
         self._held = 0
 
@@ -77,10 +80,59 @@ class Evaluator:
                 if node.name not in node.body.names:
                     return self.die(node.body, scope)
                 return value.map(lambda rolled: self.die(node.body, {**scope, node.name: rolled}))
-        assert isinstance(node, Dice)
         with self.blaming(node):
-            counts = self.die(node.count, scope)
-            return self.kinds_of_die(node.sides, scope).map(lambda boxed: counts @ boxed[0])
+            if isinstance(node, Group):
+                return self._group(node, scope)
+            assert isinstance(node, Dice)
+            return self._dice(node, scope)
+
+    def _arguments(self, modifiers: list[Modifier], scope: Scope) -> Die:
+        """The values that the modifiers' arguments may have, as tuples of (node, value)."""
+        operands = [selector.operand for modifier in modifiers for selector in modifier.selectors]
+        return combine(lambda *values: tuple(zip(operands, values)), *(self.die(one, scope) for one in operands))
+
+    def _settled(self, node: Dice, die: Die, arguments: Any) -> list[Settled]:
+        settled = settle(node.modifiers, dict(arguments).__getitem__, die.outcomes[-1])
+        check_triggers(node, settled, die.outcomes, capped=self.explode_depth is not None)
+        return settled
+
+    def _dice(self, node: Dice, scope: Scope) -> Die:
+        counts = self.die(node.count, scope)
+        kinds = self.kinds_of_die(node.sides, scope)
+        if not node.modifiers:
+            return kinds.map(lambda boxed: counts @ boxed[0])
+
+        def result(boxed: tuple[Die], arguments: Any) -> Die:
+            settled = self._settled(node, boxed[0], arguments)
+
+            def of_number(number: int) -> Die:
+                return result_of(pool_of(boxed[0], number, settled, self.explode_depth, node.rerolls_all), settled)
+
+            return counts.map(of_number) if any(one.by_position for one in settled) else counts @ of_number(1)
+
+        return combine(result, kinds, self._arguments(node.modifiers, scope))
+
+    def _pools(self, node: Node, scope: Scope) -> Die:
+        """The pools that a dice term may be, as outcomes."""
+        assert isinstance(node, Dice)
+
+        def pool(number: int, boxed: tuple[Die], arguments: Any) -> Pool:
+            settled = self._settled(node, boxed[0], arguments)
+            return pool_of(boxed[0], number, settled, self.explode_depth, node.rerolls_all)
+
+        counts, kinds = self.die(node.count, scope), self.kinds_of_die(node.sides, scope)
+        return combine(pool, counts, kinds, self._arguments(node.modifiers, scope))
+
+    def _group(self, node: Group, scope: Scope) -> Die:
+        def result(arguments: Any, *parts: Pool) -> Die:
+            settled = settle(node.modifiers, dict(arguments).__getitem__)
+            pool = Pool._together(parts) if node.pooled else Pool([+self.die(item, scope) for item in node.items])
+            for modifier in settled:
+                pool = with_keep(pool, modifier) if modifier.kind in KEEPS else pool
+            return result_of(pool, settled)
+
+        parts = [self._pools(item, scope) for item in node.items if node.pooled]
+        return combine(result, self._arguments(node.modifiers, scope), *parts)
 
     def _follow(self, left: Die, link: Link, scope: Scope) -> Die:
         if link.operator in ("and", "or"):

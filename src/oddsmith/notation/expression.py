@@ -8,9 +8,13 @@ from typing import NamedTuple
 
 from oddsmith import budget
 from oddsmith.dice import Die
+from oddsmith.dice.values import whole_number
+from oddsmith.digits import plural
 from oddsmith.errors import InputError, quote
+from oddsmith.notation.dialects import dialect_named
 from oddsmith.notation.evaluate import Evaluator, Scope
 from oddsmith.notation.grammar import read_tree
+from oddsmith.notation.modifiers import EXPLOSIONS, REROLLS
 from oddsmith.notation.reading import in_words
 from oddsmith.notation.syntax import Dice, Faces, If, Node
 
@@ -37,15 +41,17 @@ def guarded() -> Iterator[None]:
 
 
 class Expression:
-    def __init__(self, text: str, values: Scope | None = None) -> None:
+    def __init__(
+        self, text: str, dialect: str | None = None, explode_depth: int | None = None, values: Scope | None = None
+    ) -> None:
         """`values` gives @names a value from outside."""
         if not isinstance(text, str):
             raise InputError(f'an expression is text, such as "2d6", not {quote(text)}')
         self.text = text.strip()
         self.values = dict(values or {})
-        self.tree = _read_tree(text)
-        self.evaluator = Evaluator(text)
+        self.evaluator = Evaluator(text, None if explode_depth is None else whole_number(explode_depth, "the depth"))
         with guarded():
+            self.tree = _read_tree(text, dialect_named(dialect))
             self.evaluator.check_names(self.tree, frozenset(self.values))
 
     @cached_property
@@ -59,7 +65,10 @@ class Expression:
     @cached_property
     def reading(self) -> str:
         with guarded():
-            return in_words(self.tree)
+            reading = in_words(self.tree)
+        depth = self.evaluator.explode_depth
+        capped = depth is not None and "explode" in reading
+        return f"{reading}; no die explodes more than {plural(depth or 0, 'time')}" if capped else reading
 
     def term(self, node: Dice) -> Term | None:
         """The dice of a term, if neither their number nor their kind is left to chance."""
@@ -86,6 +95,8 @@ class Expression:
         if isinstance(node, If):
             return None
         if isinstance(node, Dice):
+            if any(one.rolls or one.kind in REROLLS + EXPLOSIONS for one in node.modifiers):
+                return None
             try:
                 term = self.term(node)
             except InputError:  # in a part that "and" or "or" never reaches
@@ -97,6 +108,9 @@ class Expression:
         return math.prod(part or 0 for part in parts) or None
 
 
-def parse(text: str) -> Die:
-    """The distribution of an expression such as "2d6 + 3" or "d20 + 5 >= 15"."""
-    return Expression(text).die
+def parse(text: str, dialect: str | None = None, *, explode_depth: int | None = None) -> Die:
+    """The distribution of an expression such as "4d6kh3" or "d20 + 5 >= 15".
+
+    `dialect` reads it as "roll20", "foundry" or "avrae" does. `explode_depth` caps every explosion.
+    """
+    return Expression(text, dialect, explode_depth).die

@@ -2,16 +2,17 @@
 
 import re
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, UnexpectedInput
 
-from oddsmith import budget, digits
-from oddsmith.errors import InputError, point_at, quote, unknown
-from oddsmith.notation.syntax import Call, Chain, Dice, Face, Faces, If, Let, Link, Name, Node, Number
+from oddsmith import budget
+from oddsmith.errors import InputError, point_at, quote
+from oddsmith.notation.builder import Builder
+from oddsmith.notation.dialects import AVRAE, FOUNDRY, ROLL20, Dialect, Takes
+from oddsmith.notation.syntax import Call, Link, Misread, Node, Number, is_test
 
 DEEPEST = 100
-FUNCTIONS = ("floor", "ceil", "round", "trunc", "abs", "min", "max")
 
 _GRAMMAR = r"""
 ?start: expression | BIND expression ";" start -> let
@@ -24,19 +25,33 @@ _GRAMMAR = r"""
 ?product: unary | unary (TIMES unary)+ -> chain
 ?unary: power | SIGN unary -> prefix
 ?power: term | term POWER unary -> chain
-?term: atom | dice
+?term: atom | dice | group
 ?atom: NUMBER -> number
     | NAME -> name
     | "(" expression ")"
     | "[[" expression "]]"
     | FUNCTION "(" expression ("," expression)* ")" -> call
-dice: [atom] D sides
+group: OPEN_BRACE expression ("," expression)* "}" modifier* -> braced_group
+    | "(" expression ("," expression)* "," ")" modifier* -> round_group
+    | "(" expression ("," expression)+ ")" modifier* -> round_group
+dice: [atom] D sides modifier*
 ?sides: NUMBER -> number
     | NAME -> name
     | "(" expression ")"
     | SPECIAL_DIE -> special_die
-    | OPEN_BRACE face ("," face)* CLOSE_BRACE -> faces
+    | OPEN_BRACE face ("," face)* "}" -> faces
 face: sum [".." sum] [":" sum]
+?argument: NUMBER -> number | NAME -> name | "(" expression ")"
+?signed: argument | SIGN argument -> prefix
+?modifier: TAKES_COUNT [argument] -> counted
+    | TAKES_VALUE signed -> on_face
+    | TAKES_TRIGGER signed -> on_face
+    | TAKES_TRIGGER COMPARE signed -> triggered
+    | TAKES_OPTIONAL_TRIGGER -> triggered
+    | TAKES_OPTIONAL_TRIGGER argument -> on_face
+    | TAKES_OPTIONAL_TRIGGER TIGHT_COMPARE signed -> triggered
+    | refusal
+refusal: TAKES_REFUSED (argument | COMPARE signed)? -> refused
 
 BIND.3: /@[a-z_]\w*\s*=(?!=)(?=[^;]*;)/
 NAME: /@[a-z_]\w*/
@@ -45,112 +60,80 @@ FUNCTION: /(?!d)[a-z]+(?=\s*\()/
 D: "d"
 SPECIAL_DIE: /[%f]/
 OPEN_BRACE: "{"
-CLOSE_BRACE: "}"
 SIGN: /[-+]/
 TIMES: /\/\/|\*(?!\*)|[\/%]/
 POWER: /\^|\*\*/
 COMPARE: /[<>=!]=|[<>=≥≤≠]/
+TIGHT_COMPARE.2: /(?<!\s)([<>=]=|[<>=≥≤])/
 IF.2: "if"
 _THEN.2: "then"
 _ELSE.2: "else"
 OR.2: "or"
 AND.2: "and"
 NOT.2: "not"
-%ignore /\s+/
+%ignore /[\s\ue000]+/
 """
 
 # Each character stands for exactly one, so that a place in the cleaned text is that place in the user's.
 _AS_ASCII = str.maketrans("−–—×·÷\u200b\ufeffABCDEFGHIJKLMNOPQRSTUVWXYZ", "---**/  abcdefghijklmnopqrstuvwxyz")
 _PASSED_OVER = re.compile(r"^\s*/r(?:oll)?(?![a-z])|(?<!\[)\[[^\[\]]*\]|#.*")
-_OPERATOR_SPELLINGS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!=", "**": "^"}
+_NO_SPACE = "\ue000"  # passed over like a space, but it does not end a dice term
+_SPACED_X = re.compile(r"(?<=[\d\s)])\s+x\s*[\d(]|(?<=[\d)])x\s+[\d(]")
+_FOUNDRY_CAP = re.compile(r"(?<![ao])(rr?|xo?)\d+[<>=]")
 
 
-class Misread(Exception):
-    """A fault at a place in the text, raised where the text is not at hand."""
+def _modifier_terminal(dialect: Dialect, takes: Takes) -> str:
+    """The spellings that take this kind of argument, each only where no longer spelling fits."""
 
-    def __init__(self, at: int, message: str) -> None:
-        self.at, self.message = at, message
+    def pattern(name: str) -> str:
+        return name + "(?!=)" * name.endswith("!")  # != is always one token
 
-
-def place(token: Token) -> int:
-    return token.start_pos or 0
-
-
-def operator_of(token: Token) -> str:
-    return _OPERATOR_SPELLINGS.get(token, str(token))
-
-
-def constant(value: int, at: int) -> Node:
-    return Number(at, value, str(value))
-
-
-@v_args(inline=True)
-class _Builder(Transformer[Token, Node]):
-    def number(self, token: Token) -> Node:
-        if len(token) > 1000:
-            raise Misread(place(token), "this number has over 1,000 digits")
-        value = digits.read_number(token, "a number")
-        return Number(place(token), int(value) if value.denominator == 1 else value, str(token))
-
-    def name(self, token: Token) -> Node:
-        return Name(place(token), token[1:])
-
-    def let(self, binding: Token, value: Node, body: Node) -> Node:
-        return Let(place(binding), binding[1:-1].strip(), value, body)
-
-    def choice(self, keyword: Token, condition: Node, then: Node, otherwise: Node) -> Node:
-        return If(place(keyword), condition, then, otherwise)
-
-    def chain(self, first: Node, *rest: Any) -> Node:
-        links = [Link(place(sign), operator_of(sign), operand) for sign, operand in zip(rest[::2], rest[1::2])]
-        return Chain(first.at, first, links)
-
-    def prefix(self, sign: Token, operand: Node) -> Node:
-        return operand if sign == "+" else Call(place(sign), str(sign), [operand])
-
-    def call(self, function: Token, *arguments: Node) -> Node:
-        if function not in FUNCTIONS:
-            raise Misread(place(function), str(unknown("function", str(function), FUNCTIONS)))
-        if function in ("min", "max") and len(arguments) < 2:
-            keep = "kl1" if function == "min" else "kh1"
-            raise Misread(place(function), f"{function} takes two values or more. For one die of a roll, write {keep}")
-        if function not in ("min", "max") and len(arguments) > 1:
-            raise Misread(place(function), f"{function} takes one value")
-        return Call(place(function), str(function), list(arguments))
-
-    def face(self, first: Node, last: Node | None, weight: Node | None) -> Node:
-        return Face(first.at, first, last, weight)
-
-    def faces(self, opening: Token, *rest: Any) -> Node:
-        return Faces(place(opening), list(rest[:-1]), "")
-
-    def special_die(self, token: Token) -> Node:
-        at = place(token)
-        low, high = (1, 100) if token == "%" else (-1, 1)
-        return Faces(at, [Face(at, constant(low, at), constant(high, at), None)], token.upper())
-
-    def dice(self, count: Node | None, letter: Token, sides: Node) -> Node:
-        return Dice(count.at if count else place(letter), count or constant(1, place(letter)), sides)
+    options = [
+        "".join(f"(?!{pattern(other)})" for other in dialect.spellings if other.startswith(name) and other != name)
+        + pattern(name)
+        for name, spelling in dialect.spellings.items()
+        if spelling.takes == takes
+    ]
+    return f"TAKES_{takes.upper().replace(' ', '_')}.1: /{'|'.join(options) or '(?!x)x'}/\n"
 
 
 @cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder(), maybe_placeholders=True)
+def _parser(dialect: Dialect) -> Lark:
+    grammar = _GRAMMAR + "".join(_modifier_terminal(dialect, takes) for takes in get_args(Takes))
+    if dialect is ROLL20:
+        grammar += "%extend ?modifier: TIGHT_COMPARE signed -> target\n"
+    return Lark(grammar, parser="lalr", transformer=Builder(dialect), maybe_placeholders=True)
 
 
-def read_tree(text: str) -> Node:
+def _blank(found: re.Match[str]) -> str:
+    touching = found[0].startswith("[") and found.start() and not found.string[found.start() - 1].isspace()
+    return (_NO_SPACE if touching else " ") * len(found[0])
+
+
+def read_tree(text: str, dialect: Dialect) -> Node:
     budget.spend(200 * len(text), "reading the expression")
-    cleaned = _PASSED_OVER.sub(lambda found: " " * len(found[0]), text.translate(_AS_ASCII))
+    cleaned = _PASSED_OVER.sub(_blank, text.translate(_AS_ASCII))
     try:
         _check_brackets(cleaned)
-        tree: Any = _parser().parse(cleaned)
+        if found := _SPACED_X.search(cleaned):
+            raise Misread(cleaned.index("x", found.start()), "to multiply, write *; to explode, write x with no spaces")
+        if dialect is FOUNDRY and (found := _FOUNDRY_CAP.search(cleaned)):
+            raise Misread(found.start(), "oddsmith cannot compute Foundry's cap on the number of rerolls or explosions")
+        tree: Any = _parser(dialect).parse(cleaned)
+        assert isinstance(tree, Node)
         if tree.depth > 2 * DEEPEST:
             raise Misread(tree.at, f"the expression is nested over {DEEPEST} deep")
     except Misread as fault:
         raise point_at(text, fault.at, fault.message) from None
     except UnexpectedInput as fault:
-        raise _syntax_error(text, cleaned, fault) from None
-    return tree  # type: ignore[no-any-return]
+        raise _syntax_error(text, cleaned.replace(_NO_SPACE, " "), fault) from None
+    return Call(tree.at, "trunc", [tree]) if dialect is AVRAE and _has_fractions(tree) and not is_test(tree) else tree
+
+
+def _has_fractions(node: Node) -> bool:
+    if isinstance(node, Number):
+        return node.value.denominator > 1
+    return (isinstance(node, Link) and node.operator in ("/", "^")) or any(map(_has_fractions, node.children()))
 
 
 def _check_brackets(cleaned: str) -> None:
@@ -178,12 +161,16 @@ def _syntax_error(text: str, cleaned: str, fault: UnexpectedInput) -> InputError
     message = "the expression ends too soon" if at_end else f"unexpected {quote(text[at : at + len(word[0])])}"
     if "SPECIAL_DIE" in expected:
         message += ": after d come the sides, as in d6, d%, dF or d{1,2,2,3}"
+    elif "NUMBER" in expected and "D" not in expected and "TAKES_COUNT" not in expected:
+        message += ": this modifier needs a number or a comparison, as in ro1 or cs>=8"
     elif "D" in expected and "NUMBER" in expected:
         message += ": expected a number or a roll"
     elif re.fullmatch("[<>=!]=|[<>=≥≤≠]", word[0]):
         message += ": comparisons do not chain. Name the roll, as in @r = 2d6; @r > 3 and @r < 9"
     elif "_THEN" in expected or "_ELSE" in expected:
         message += ": write if ... then ... else ..."
+    elif cleaned[:at].rstrip().endswith(")") and re.match("[kdrexcmp!]", word[0]):
+        message += ": a modifier follows dice or a group such as {d8,d6}, not a bracket"
     elif word[0] == ";":
         message += ": only a named roll, such as @hit = d20, comes before a semicolon"
     return point_at(text, at, message)

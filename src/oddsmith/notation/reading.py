@@ -1,6 +1,22 @@
 """Says in words how an expression was read."""
 
-from oddsmith.notation.syntax import Call, Chain, Dice, Face, Faces, If, Let, Name, Node, Number, is_test
+from oddsmith import digits
+from oddsmith.notation.syntax import (
+    Call,
+    Chain,
+    Dice,
+    Face,
+    Faces,
+    Group,
+    If,
+    Let,
+    Modifier,
+    Name,
+    Node,
+    Number,
+    Selector,
+    is_test,
+)
 
 COMPARISON_WORDS = {
     "<": "below",
@@ -33,22 +49,44 @@ _FUNCTION_WORDS = {
     "min": "the lowest of {}",
     "max": "the highest of {}",
 }
+_SELECTOR_WORDS = {
+    "h": "the highest {}",
+    "l": "the lowest {}",
+    "=": "{}s",
+    "!=": "all but {}s",
+    "<": "dice below {}",
+    "<=": "dice of {} or less",
+    ">": "dice above {}",
+    ">=": "dice of {} or more",
+}
+_MODIFIER_WORDS = {
+    "keep": "keep {picked}",
+    "drop": "drop {picked}",
+    "reroll once": "reroll {picked} once",
+    "reroll": "reroll {picked} until none is left",
+    "explode": "explode {picked} into new dice",
+    "explode once": "explode {picked} into new dice, once",
+    "compound": "explode {picked} into one total per die",
+    "penetrate": "explode {picked} into one total per die, with 1 off each extra roll",
+    "min": "raise each die to at least {value}",
+    "max": "lower each die to at most {value}",
+    "count": "count {picked}",
+    "deduct": "take away one for each of {picked}",
+    "highlight": "highlight {picked} (which changes no result)",
+    "sort": "sort (which changes no result)",
+}
 
 
 def in_words(node: Node) -> str:
     """The whole expression, as an instruction."""
     if isinstance(node, Let):
         return f"@{node.name} is one roll of {_part(node.value)}; {in_words(node.body)}"
-    if isinstance(node, Chain) and is_test(node) and _rolls(node.first):
+    if isinstance(node, Chain) and is_test(node) and node.first.rolls:
         link = node.links[0]
         test = f"test whether the total is {COMPARISON_WORDS[link.operator]} {_part(link.operand)}"
         return f"{in_words(node.first)}; {test}"
     first = node.first if isinstance(node, Chain) else node
-    return "roll " * isinstance(first, Dice) + phrase(node)
-
-
-def _rolls(node: Node) -> bool:
-    return isinstance(node, Dice) or any(map(_rolls, node.children()))
+    return "roll " * isinstance(first, Dice | Group) + phrase(node)
 
 
 def phrase(node: Node) -> str:
@@ -58,7 +96,11 @@ def phrase(node: Node) -> str:
         case Name():
             return f"@{node.name}"
         case Dice():
-            return dice_name(node)
+            return ", ".join([dice_name(node), *(_modifier(one, node.rerolls_all) for one in node.modifiers)])
+        case Group():
+            among = "the single dice of" if node.pooled else "the subtotals"
+            items = digits.listing([*map(_part, node.items)], "and")
+            return ", ".join([f"{among} {items}", *(_modifier(one, False) for one in node.modifiers)])
         case Chain():
             links = (f"{_OPERATOR_WORDS[link.operator]} {_part(link.operand)}" for link in node.links)
             return " ".join([_part(node.first), *links])
@@ -74,7 +116,18 @@ def phrase(node: Node) -> str:
 def _part(node: Node) -> str:
     """A phrase that is safe inside another."""
     text = phrase(node)
-    return f"({text})" if " " in text and not isinstance(node, Dice) else text
+    return f"({text})" if " " in text and not (isinstance(node, Dice) and not node.modifiers) else text
+
+
+def _selected(selector: Selector) -> str:
+    return _SELECTOR_WORDS[selector.sign].format(_part(selector.operand))
+
+
+def _modifier(modifier: Modifier, every_roll: bool) -> str:
+    picked = " or ".join(map(_selected, modifier.selectors)) or "the highest face"
+    value = _part(modifier.selectors[0].operand) if modifier.selectors else ""
+    words = _MODIFIER_WORDS[modifier.kind].format(picked=picked, value=value)
+    return words + " (on every throw)" * (every_roll and modifier.kind.startswith("reroll"))
 
 
 def dice_name(node: Dice) -> str:

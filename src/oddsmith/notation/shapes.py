@@ -28,7 +28,7 @@ def as_sum(expression: Expression, node: Node, sign: int = 1) -> PlainSum | None
     match node:
         case Number():
             return PlainSum([], sign * node.value)
-        case Dice() if term := expression.term(node):
+        case Dice(modifiers=[]) if term := expression.term(node):
             return PlainSum([Part(sign, term, node)] if term.number else [], 0)
         case Call(function="-"):
             return as_sum(expression, node.arguments[0], -sign)

@@ -5,6 +5,13 @@ from dataclasses import dataclass, field
 from oddsmith.digits import Exact
 
 
+class Misread(Exception):
+    """A fault at a place in the text, raised where the text is not at hand."""
+
+    def __init__(self, at: int, message: str) -> None:
+        self.at, self.message = at, message
+
+
 @dataclass(eq=False)
 class Node:
     at: int
@@ -12,11 +19,14 @@ class Node:
     depth: int = field(init=False)
     names: frozenset[str] = field(init=False)
     """The @names that the node's value depends on."""
+    rolls: bool = field(init=False)
+    """Whether there are dice in it."""
 
     def __post_init__(self) -> None:
         children = self.children()
         self.depth = 1 + max((child.depth for child in children), default=0)
         self.names = frozenset().union(*(child.names for child in children))
+        self.rolls = isinstance(self, Dice) or any(child.rolls for child in children)
 
     def children(self) -> list["Node"]:
         found: list[Node] = []
@@ -36,7 +46,7 @@ class Name(Node):
     name: str
 
     def __post_init__(self) -> None:
-        self.depth, self.names = 1, frozenset([self.name])
+        self.depth, self.names, self.rolls = 1, frozenset([self.name]), False
 
 
 @dataclass(eq=False)
@@ -57,9 +67,38 @@ class Faces(Node):
 
 
 @dataclass(eq=False)
+class Selector(Node):
+    """Picks dice: by a comparison of their faces with the operand, or so many of the highest ("h") or lowest ("l")."""
+
+    sign: str
+    operand: Node
+
+
+@dataclass(eq=False)
+class Modifier(Node):
+    """Acts on the dice that any of its selectors picks. An explosion with none acts on the highest face."""
+
+    kind: str
+    spelling: str
+    selectors: list[Selector]
+
+
+@dataclass(eq=False)
 class Dice(Node):
     count: Node
     sides: Node
+    modifiers: list[Modifier]
+    rerolls_all: bool
+    """Whether a reroll also catches the dice that explosions add."""
+
+
+@dataclass(eq=False)
+class Group(Node):
+    """Keeps, drops or counts among subtotals or, if `pooled`, among the single dice of its items."""
+
+    items: list[Node]
+    modifiers: list[Modifier]
+    pooled: bool
 
 
 @dataclass(eq=False)

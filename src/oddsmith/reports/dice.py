@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from oddsmith.dice.arithmetic import below_level_above
 from oddsmith.notation.expression import Expression
 from oddsmith.render.cells import Chance, Shown
 from oddsmith.render.document import Block, Document, Fact, Facts, Heading, Note, Table, document
@@ -27,10 +28,12 @@ def dice_report(expressions: Sequence[Expression], display: Display) -> Document
 
 def results_report(results: Sequence[Labelled], display: Display, working: Sequence[Block] = ()) -> Document:
     warnings: list[str] = []
+    bounds = [result.die.error_bound for result in results]
 
     def data() -> dict[str, object]:
         warnings.extend(warning for result in results for warning in result.export_warnings())
-        return {"results": [_record(result) for result in results]}
+        contest = {"comparison": _contest(results).record()} if _is_contest(results) else {}
+        return {"results": [_record(result) for result in results], **contest}
 
     def sheet() -> Table:
         warnings.extend(warning for result in results for warning in result.export_warnings())
@@ -43,10 +46,24 @@ def results_report(results: Sequence[Labelled], display: Display, working: Seque
         digits=display.digits,
         working=working,
         warnings=warnings,
-        error_bound=max(result.die.error_bound for result in results),
+        error_bound=sum(bounds) if _is_contest(results) else max(bounds),
         chart=lambda: distribution_chart(results, display.view),
         data=data,
         sheet=sheet,
+    )
+
+
+def _is_contest(results: Sequence[Labelled]) -> bool:
+    return len(results) == 2 and all(result.numeric and not result.is_test for result in results)
+
+
+def _contest(results: Sequence[Labelled]) -> Facts:
+    first, second = results
+    below, level, above = below_level_above(first.die, second.die)
+    rows = [("beats", "beats", above), ("ties", "ties with", level), ("loses", "loses to", below)]
+    total, exact = below + level + above, first.exact and second.exact
+    return Facts(
+        [Fact(k, f"{first.label} {verb} {second.label}", Chance(w, total, exact, "both")) for k, verb, w in rows]
     )
 
 
@@ -72,6 +89,8 @@ def _several(results: Sequence[Labelled], display: Display) -> list[Block]:
     blocks: list[Block] = [Note(f"{one.label} read as: {one.reading}") for one in results if one.reading]
     if totals := [result for result in results if not result.is_test]:
         blocks += [*distributions.side_by_side(totals, display), distributions.summary_table(totals)]
+    if _is_contest(results):
+        blocks.append(distributions.for_people(_contest(results).facts))
     if tests := [result for result in results if result.is_test]:
         chances: list[Chance] = [test.chance(_passing(test), "full") for test in tests]
         rows = [[test.label, Shown(chance.text(display.digits), "")] for test, chance in zip(tests, chances)]

@@ -20,7 +20,7 @@ from oddsmith.reports.working.shape import explain_die
 Roll = Die | str
 
 
-def explain(subject: Roll | Craps, *, digits: int = 2) -> Document:
+def explain(subject: Roll | Craps, *, digits: int = 2, dialect: str | None = None) -> Document:
     """The answer with its working, for an expression, a die or a game of craps.
 
     The result displays in a notebook, prints as text, and has `to("latex")`, `to("markdown")` and the like.
@@ -28,7 +28,7 @@ def explain(subject: Roll | Craps, *, digits: int = 2) -> Document:
     display = Display(digits=digits, explain=True)
     with budget.job():
         if isinstance(subject, str):
-            return dice_report([Expression(subject)], display)
+            return dice_report([Expression(subject, dialect)], display)
         if isinstance(subject, Craps):
             return craps_report(subject, display)
         if isinstance(subject, Die):

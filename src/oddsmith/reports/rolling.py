@@ -6,9 +6,17 @@ from oddsmith.notation.roller import Roll, RolledDie, roll
 from oddsmith.render.cells import Shown
 from oddsmith.render.document import Block, Column, Document, Fact, Facts, Note, Table, document
 
+_MARKS = {"(": "( ) dropped", "→": "→ rerolled or changed", "!": "! exploded", "*": "* success", "~": "~ failure"}
+
 
 def _shown(die: RolledDie) -> str:
-    return digits.outcome(die.value)
+    value = "!+".join(map(digits.outcome, die.throws)) if die.throws else digits.outcome(die.value) + "!" * die.exploded
+    text = "→".join([*map(digits.outcome, die.replaced), value])
+    return f"({text})" if die.dropped else text + {1: "*", -1: "~"}.get(die.counts or 0, "")
+
+
+def _record(die: RolledDie) -> dict[str, object]:
+    return {"value": die.value, "dropped": die.dropped, "exploded": die.exploded, "replaced": die.replaced}
 
 
 def _dice_text(one: Roll) -> str:
@@ -25,10 +33,13 @@ def roll_report(expression: Expression, times: int, seed: int | None) -> Documen
 
     def data() -> dict[str, object]:
         def terms(one: Roll) -> list[object]:
-            return [{"term": term.name, "dice": [{"value": die.value} for die in term.dice]} for term in one.terms]
+            return [{"term": term.name, "dice": [*map(_record, term.dice)]} for term in one.terms]
 
         about = Facts([Fact("expression", "", expression.text), Fact("reading", "", expression.reading)]).record()
         return about | {"seed": seed, "rolls": [{"total": one.total, "terms": terms(one)} for one in rolls]}
 
     blocks: list[Block] = [Note(f"Read as: {expression.reading}"), table]
+    written = "".join(_shown(die) for one in rolls for term in one.terms for die in term.dice)
+    if legend := [meaning for mark, meaning in _MARKS.items() if mark in written]:
+        blocks.append(Note("; ".join(legend)))
     return document("roll", expression.text, blocks, data=data, sheet=lambda: table)

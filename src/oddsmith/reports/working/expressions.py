@@ -18,6 +18,7 @@ from oddsmith.render.formula import Part, formula, joined, over, sigma
 from oddsmith.reports.dice import labelled
 from oddsmith.reports.rolls import Labelled, short
 from oddsmith.reports.working import sums
+from oddsmith.reports.working.pools import explain_modifiers
 from oddsmith.reports.working.shape import closing_remarks, explain_die, rounding_note
 from oddsmith.reports.working.two_dice import roll_text
 
@@ -42,6 +43,8 @@ def _derive(expression: Expression, node: Node, places: int) -> list[Block]:
         return sums.explain_sum(plain, expression.part(node)) if plain.parts else []
     if isinstance(node, Let):
         return _cases(expression, node)
+    if isinstance(node, Dice) and node.modifiers and (blocks := explain_modifiers(expression, node)):
+        return blocks
     if isinstance(node, Dice):
         counts = expression.part(node.count)
         if len(counts.outcomes) > 1:
