@@ -55,7 +55,8 @@ class Printing:
             else:
                 sys.stdout.write(text)
             if self.format == "csv":  # which has no place for them
-                for warning in document._warnings:
+                unsaid = ["CSV has no place for the working; choose another --format"] * bool(document._working)
+                for warning in [*document._warnings, *unsaid]:
                     print("oddsmith: warning:", printable(warning), file=sys.stderr)
         finally:  # a reader that stops early, such as head, must not cost the chart
             if chart and chart_file:
@@ -70,7 +71,7 @@ class Output(Printing):
     """How to show the answer.
 
     Args:
-        digits: The decimal places of percentages and means.
+        digits: The decimal places of percentages, and of means if more than 2.
         all: List every row of a long table.
         explain: Show the working.
         plot: Save a chart to this png, svg, pdf or html file.

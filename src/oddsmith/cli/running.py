@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from oddsmith.errors import OddsmithError, printable
+from oddsmith.errors import OddsmithError, printable, quote
 
 BAD_INPUT = 2
 
@@ -30,12 +30,15 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit status."""
-    from cyclopts import CycloptsError
+    from cyclopts import CycloptsError, UnusedCliTokensError
 
     from oddsmith.cli.app import app
 
     try:
         app(list(arguments), print_error=False, exit_on_error=False, result_action="return_value")
+    except UnusedCliTokensError as error:
+        extra = quote(" ".join(error.unused_tokens or ()))
+        return _refuse(f"did not expect {extra}: a value needs its option before it, and quotes if it has spaces")
     except (OddsmithError, CycloptsError) as error:
         return _refuse(str(error))
     except MemoryError:

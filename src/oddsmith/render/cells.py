@@ -1,5 +1,6 @@
 """The values in a report. They stay exact until a format asks for their text or their data."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -52,8 +53,10 @@ class Quantity:
             return "≈ " + shown
         reduced = Fraction(self.numerator, self.denominator)
         size = max(reduced.numerator.bit_length(), reduced.denominator.bit_length())
-        if size > (_FULL_BITS if self.style == "full" else _SHORT_BITS) or shown == self.fraction():
+        if size > (_FULL_BITS if self.style == "full" else _SHORT_BITS):
             return shown
+        if reduced.denominator == 1 and self.style != "fraction" and "e" not in shown:
+            return shown  # "1 = 100%" says nothing more
         return self.fraction() if self.style == "fraction" else f"{self.fraction()} = {shown}"
 
 
@@ -70,6 +73,24 @@ class Chance(Quantity):
         if self.style == "full" and 0 < self.numerator < self.denominator:
             return f"{shown} ({digits.one_in(self.numerator, self.denominator)})"
         return shown
+
+
+@dataclass(frozen=True, slots=True)
+class Root(Quantity):
+    """The square root of an exact number: no fraction, but right to as many places as are asked for."""
+
+    square: Fraction = Fraction(0)
+
+    @classmethod
+    def of_square(cls, square: Fraction) -> "Root":
+        return cls(*digits.square_root(square).as_integer_ratio(), exact=False, square=square)
+
+    def decimal(self, places: int) -> str:
+        places = max(places, 2)
+        scale = 10 ** (places + 20)
+        units = math.isqrt(self.square.numerator * scale**2 // self.square.denominator)
+        tiny = units < 10**20
+        return digits.decimal(Fraction(self.numerator, self.denominator) if tiny else Fraction(units, scale), places)
 
 
 @dataclass(frozen=True, slots=True)

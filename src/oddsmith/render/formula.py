@@ -62,6 +62,14 @@ def raised(base: Part, exponent: Part) -> Formula:
     )
 
 
+def monomial(coefficient: int | Fraction, power: int | Fraction) -> Formula:
+    """A term of a polynomial in z."""
+    if power == 0:
+        return _formula_of(coefficient)
+    z = _tokens("z") if power == 1 else raised("z", power)
+    return z if coefficient == 1 else formula("{}{}" if coefficient.denominator == 1 else "{} × {}", coefficient, z)
+
+
 def choose(among: Part, chosen: Part) -> Formula:
     top, bottom = _formula_of(among), _formula_of(chosen)
     return Formula(
@@ -88,17 +96,18 @@ def _formula_of(part: Part) -> Formula:
     if part < 0:
         return formula("−{}", -part)
     if part.denominator == 1:
-        return _number(digits.brief(part.numerator, 30))
+        return _tokens(str(part.numerator)) if part.numerator < 10**30 else _rounded(part, 4)
     if max(part.numerator, part.denominator) >= 10**24:
-        return _number(digits.significant(part.numerator, part.denominator, 10) + "…")
+        return _rounded(part, 10)
     return over(part.numerator, part.denominator)
 
 
-def _number(shown: str) -> Formula:
-    mantissa, _, exponent = shown.partition("e")
+def _rounded(number: int | Fraction, figures: int) -> Formula:
+    """The dots keep an equation from claiming that the figures are all there is."""
+    mantissa, _, exponent = digits.significant(number.numerator, number.denominator, figures).partition("e")
     if exponent:
-        return formula("{} × {}", mantissa, raised(10, int(exponent.rstrip("…"))))
-    return _tokens(shown)
+        return formula("{}… × {}", mantissa, raised(10, int(exponent)))
+    return _tokens(mantissa + "…")
 
 
 def _tokens(text: str) -> Formula:
@@ -113,6 +122,8 @@ def _tokens(text: str) -> Formula:
         else:
             latex = TEX_SYMBOLS.get(sign, "\\" + sign if sign in "%&#{}$_" else sign)
             opening, closing = ("mi", "mi") if sign.isalpha() else ('mo stretchy="false"', "mo")
+            if closing == "mo" and pieces and pieces[-1].text == " " and sign in "+−×=≈":
+                opening += ' form="infix"'  # or a browser spaces the first sign of a row as a prefix
             markup = f"<{opening}>{html.escape(sign)}</{closing}>"
             pieces.append(Formula(sign, latex + " " * (sign in TEX_SYMBOLS), markup))
     return _row(pieces)

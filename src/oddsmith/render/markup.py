@@ -11,6 +11,10 @@ from oddsmith.render.formula import Formula
 
 _ROWS_PER_TABULAR = 40  # a tabular cannot break across pages
 _FORMULA_LINE = 70
+# Estimates, in points, of the article class's line and of a character and a gap between columns in two sizes.
+_LINE_POINTS = 345
+_SMALL, _SMALLEST = (4.9, 12), (4.2, 6)
+_BAR_LETTERS = 18
 
 
 def _grid(table: Table, write_cell: Callable[[object], str]) -> tuple[list[str], list[bool], list[tuple[str, ...]]]:
@@ -75,23 +79,55 @@ def _latex_block(block: Block, places: int) -> str:
             items = (f"\\textbf{{{write_cell(label)}:}} {write_cell(value)}" for label, value in block.texts(places))
             return "\\noindent " + " \\\\\n".join(items)
         case Table():
-            labels, flush_right, rows = _grid(block, write_cell)
-            starts = range(0, max(1, len(rows)), _ROWS_PER_TABULAR)
-            return "\n\n".join(_tabular(labels, flush_right, rows[at : at + _ROWS_PER_TABULAR]) for at in starts)
+            return _tabulars(*_grid(block, write_cell), _letters(block, places))
     return rf"\noindent {tex_escape(block)}"
 
 
-def _tabular(labels: list[str], flush_right: list[bool], rows: list[tuple[str, ...]]) -> str:
+def _letters(table: Table, places: int) -> list[int]:
+    """The width of each column, in characters."""
+
+    def length(cell: object) -> int:
+        return _BAR_LETTERS if isinstance(cell, cells.Bar) else len(cells.text(cell, places))
+
+    return [max(map(length, [label, *values])) for label, values, _ in table.shown_columns()]
+
+
+def _tabulars(labels: list[str], flush_right: list[bool], rows: list[tuple[str, ...]], letters: list[int]) -> str:
+    """A table too wide for the page is set smaller, and then goes on below with its first column repeated."""
+
+    def fits(band: Sequence[int], size: tuple[float, int]) -> bool:
+        return sum(letters[column] * size[0] + size[1] for column in band) <= _LINE_POINTS
+
+    every = range(len(labels))
+    size = r"\small" if fits(every, _SMALL) else r"\scriptsize\setlength{\tabcolsep}{3pt}"
+    bands = [list(every[:2])]
+    for column in every[2:]:
+        if not fits([*bands[-1], column], _SMALLEST):
+            bands.append([0])
+        bands[-1].append(column)
+    return "\n\n".join(
+        _tabular(
+            [labels[column] for column in band],
+            [flush_right[column] for column in band],
+            [[row[column] for column in band] for row in rows[start : start + _ROWS_PER_TABULAR]],
+            size,
+        )
+        for band in bands
+        for start in range(0, max(1, len(rows)), _ROWS_PER_TABULAR)
+    )
+
+
+def _tabular(labels: list[str], flush_right: list[bool], rows: list[list[str]], size: str) -> str:
     layout = "".join("r" if right else "l" for right in flush_right)
     header, *body = (" & ".join(row) + r" \\" for row in [labels, *rows])
-    size = r"\scriptsize" if len(labels) > 7 else r"\small"
     opening = rf"\begin{{center}}{size}\begin{{tabular}}{{{layout}}}"
     return "\n".join([opening, header, r"\hline", *body, r"\end{tabular}\end{center}"])
 
 
 def write_html(document: Document) -> str:
     blocks = [_html_block(block, document._digits) for block in document._for_people()]
-    return "\n".join(['<div class="oddsmith">', f"<h3>{_html_text(document._title)}</h3>", *blocks, "</div>\n"])
+    opening = '<div class="oddsmith tex2jax_ignore mathjax_ignore">'  # or a notebook reads a label's $...$ as TeX
+    return "\n".join([opening, f"<h3>{_html_text(document._title)}</h3>", *blocks, "</div>\n"])
 
 
 def _html_text(text: str) -> str:
@@ -123,6 +159,7 @@ def _html_block(block: Block, places: int) -> str:
         case Table():
             labels, flush_right, rows = _grid(block, write_cell)
             body = "\n".join(row("td", texts, flush_right) for texts in rows)
-            table = f"<table><thead>{row('th', labels, flush_right)}</thead><tbody>\n{body}\n</tbody></table>"
+            head = row("th", labels, flush_right)
+            table = f'<table cellpadding="4"><thead>{head}</thead><tbody>\n{body}\n</tbody></table>'
             return f'<div class="table" tabindex="0">{table}</div>'
     return f"<p>{_html_text(block)}</p>"

@@ -11,7 +11,7 @@ _COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3]]
 _MARKED_POINTS = 60
 
-Mark = Literal["bar", "line", "step", "point"]
+Mark = Literal["bar", "line", "step", "step-before", "step-after", "point"]
 
 
 class Series(NamedTuple):
@@ -64,6 +64,7 @@ def _measure(field: str, axis: Axis, values: Sequence[float]) -> dict[str, Any]:
         ticks["format"] = ".4~p"
     elif all(float(value).is_integer() for value in values):
         ticks = {"tickMinStep": 1, "format": ",d"}
+    ticks["labelSeparation"] = 6
     scale = {"zero": axis.from_zero, "nice": field == "y"}
     return {"field": field, "type": "quantitative", "title": _text(axis.title), "axis": ticks, "scale": scale}
 
@@ -98,6 +99,9 @@ def series_chart(
         "tooltip": [{"field": "series", "title": "Of"}, _tooltip("x", x, numeric), _tooltip("y", y)],
         "description": {"field": "series"},
     }
+    barred = [point[0] for one in series if one.mark == "bar" for point in one.points]
+    if not numeric and len(set(barred)) < len(barred):  # bars that share a category stand side by side
+        encoding["xOffset"] = {"field": "series", "scale": {"domain": labels}}
     layers: list[dict[str, Any]] = []
     for place, (label, one) in enumerate(zip(labels, series)):
         fields = [dict(zip(("x", "y", "low", "high"), point), series=label) for point in one.points]
@@ -119,7 +123,7 @@ def _mark(series: Series, place: int) -> dict[str, Any]:
         return {"type": "point", "filled": True, "size": 45, "opacity": 1}
     return {
         "type": "line",
-        "interpolate": "step" if series.mark == "step" else "linear",
+        "interpolate": "linear" if series.mark == "line" else series.mark,
         "point": True if len(series.points) <= _MARKED_POINTS else "transparent",
         "strokeDash": _DASHES[place // len(_COLOURS) % len(_DASHES)],
     }

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from oddsmith.dice.values import Kind, whole_number
-from oddsmith.digits import listing, plural
+from oddsmith.digits import brief, listing, plural
 from oddsmith.errors import InputError
 from oddsmith.notation.expression import Expression
 from oddsmith.render.cells import Quantity, Shown
 from oddsmith.render.document import Block, Column, Document, Fact, Facts, Heading, Note, Table, document
-from oddsmith.render.formula import formula, joined, raised
+from oddsmith.render.formula import Part, formula, joined, monomial, raised
 from oddsmith.render.plots import Axis, Series, series_chart
 from oddsmith.reports import distributions
 from oddsmith.reports.charts import distribution_chart
@@ -31,6 +31,8 @@ def _board(dice: Expression, robber: int | None) -> tuple[Labelled, int]:
 def tokens_report(dice: Expression, robber: int | None, display: Display) -> Document:
     roll, robber = _board(dice, robber)
     tokens = {number: weight for number, weight in roll.die.weights.items() if number != robber}
+    if not tokens:
+        raise InputError(f"there are no tokens: every roll of {dice.text} moves the robber")
     rows = []
     for number, weight in tokens.items():
         ways = roll.count(weight)
@@ -41,11 +43,12 @@ def tokens_report(dice: Expression, robber: int | None, display: Display) -> Doc
     robbed = roll.chance(roll.die.weights.get(robber, 0), "both")
     facts = [Fact("robber", "Robber", Shown(f"{robber}, which has no token", robber))]
     blocks: list[Block] = (
-        [Note(f"A token has a pip for each of the {roll.ways:,} rolls that gives it.")] if roll.ways else []
+        [Note(f"A token's pips count the ways to roll it, out of {brief(roll.ways)}.")] if roll.ways else []
     )
     blocks += [Table(columns, rows, "tokens"), Facts([*facts, Fact("robber_probability", "Robber's chance", robbed)])]
     title = f"Catan's number tokens with {dice.text}"
     bars = [(str(number), weight / roll.die.total) for number, weight in tokens.items()]
+    across = Axis("Token", order=[*map(str, roll.die.outcomes)])
     return document(
         "catan-tokens",
         title,
@@ -53,7 +56,7 @@ def tokens_report(dice: Expression, robber: int | None, display: Display) -> Doc
         digits=display.digits,
         working=[Heading("The working"), *explain_expression(dice, display.digits)] if display.explain else [],
         error_bound=roll.die.error_bound,
-        chart=lambda: series_chart(title, [Series(dice.text, bars, "bar")], Axis("Token"), Axis("Chance", True)),
+        chart=lambda: series_chart(title, [Series(dice.text, bars, "bar")], across, Axis("Chance", True)),
     )
 
 
@@ -75,12 +78,13 @@ def settlement_report(
     ]
     working: list[Block] = []
     if display.explain:
-        terms = [formula("{} × {}", chance, raised("z", count)) for count, chance in per_roll.items()]
+        terms = [monomial(chance, count) for count, chance in per_roll.items()]
         shares = [roll.die.probability(token) for token in sorted(set(tokens))]
+        sums: list[Part] = [joined(" + ", [*shares]), *[sum(shares)] * (len(shares) > 1)]
         working = [
             Heading("The working"),
             "A roll has one total, so the chances of different tokens add. Tokens with one number pay together.",
-            formula("P(a card) = {} = {}", joined(" + ", [*shares]), sum(shares)),
+            formula("P(a card) {} {}", "=" if roll.exact else "≈", joined(" = ", sums)),
             f"Rolls are independent, so the chance of k cards in {plural(rolls, 'roll')} is the coefficient of z^k in",
             raised(joined(" + ", [*terms]), rolls),
         ]

@@ -1,32 +1,38 @@
 """Charts of distributions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
+from oddsmith.dice import Die
 from oddsmith.dice.sums import spacing
 from oddsmith.dice.values import Kind, no_order
+from oddsmith.digits import upper_bound
 from oddsmith.render.chart import Chart
 from oddsmith.render.plots import Axis, Mark, Series, series_chart
 from oddsmith.reports.display import View
 from oddsmith.reports.distributions import in_view
-from oddsmith.reports.grouping import all_outcomes, body, group, group_label, group_weights
-from oddsmith.reports.rolls import Labelled, short
+from oddsmith.reports.grouping import all_outcomes, body, group, group_labels, group_weights
+from oddsmith.reports.rolls import Labelled, namer
 
 _MOST_BARS = 70
 _MOST_POINTS = 1200
 _UNSEEN_TAIL = Fraction(1, 10**5)
+_LANDMARKS = 200
+_MARKS_WITH_GAPS: dict[View, Mark] = {"exactly": "point", "at-least": "step-before", "at-most": "step-after"}
 _Y_TITLES = {"exactly": "Probability", "at-least": "Chance of this or more", "at-most": "Chance of this or less"}
 
 
 def distribution_chart(results: Sequence[Labelled], view: View, x_title: str = "Total", title: str = "") -> Chart:
     title = title or ", ".join(result.label for result in results)
-    dice = [result.die for result in results]
-    bound = max(die.error_bound for die in dice)
-    remarks = [f"Each chance is within {float(bound):.1e}."] if bound else []
+    bound = max(result.die.error_bound for result in results)
+    remarks = [f"Each chance is within {upper_bound(bound)}."] if bound else []
     if all(result.is_test for result in results):
         bars = [Series(one.label, [(one.label, float(one.die.probability(True)))], "bar") for one in results]
         return series_chart(title, bars, Axis("Test"), Axis("Chance of passing", percent=True), " ".join(remarks))
+    results = [Labelled(f"{one.label} (1 = passes)", one.die.map(int)) if one.is_test else one for one in results]
+    dice = [result.die for result in results]
     outcomes, kind = all_outcomes(dice)
     if view != "exactly" and kind is Kind.UNORDERED:
         raise no_order(outcomes)
@@ -36,18 +42,26 @@ def distribution_chart(results: Sequence[Labelled], view: View, x_title: str = "
         remarks += ["Tails with a chance below 0.001% are not drawn."] * (len(shown) < len(outcomes))
     places = _evenly_spaced(shown) if kind is Kind.INTEGERS else list(shown)
     on_a_scale = all(result.numeric for result in results) and max(abs(shown[0]), abs(shown[-1])) < 2**53
-    mark: Mark = "line"
-    x_axis = Axis(x_title)
+    x_axis = Axis("Outcome" if x_title == "Total" and not all(result.numeric for result in results) else x_title)
+    # A sloping line would give chances to totals that cannot come.
+    gapless = kind is Kind.INTEGERS and all(_gapless(die.outcomes, spacing(outcomes) or 1) for die in dice)
+    mark: Mark = "line" if gapless else _MARKS_WITH_GAPS[view]
     if on_a_scale and len(places) <= _MOST_POINTS and (len(places) > _MOST_BARS or kind is not Kind.INTEGERS):
-        mark = "point" if view == "exactly" and kind is not Kind.INTEGERS else "line"
+        places = places if gapless else shown
         series = [Series(one.label, _points(one, outcomes, places, view, float), mark) for one in results]
     elif len(places) <= _MOST_BARS:
-        mark = "bar" if len(results) == 1 else "line"
-        series = [Series(one.label, _points(one, outcomes, places, view, short), mark) for one in results]
-        x_axis = Axis(x_title, order=[*map(short, places)])
+        mark = "bar" if len(results) == 1 or (view == "exactly" and not gapless) else "line"
+        name = namer(places)
+        series = [Series(one.label, _points(one, outcomes, places, view, name), mark) for one in results]
+        x_axis = x_axis._replace(order=[*map(name, places)])
     elif on_a_scale and (view != "exactly" or (kind is Kind.INTEGERS and all(map(_smooth, results)))):
-        sampled = [*places[: -1 : len(places) // _MOST_POINTS + 1], places[-1]]
-        series = [Series(one.label, _points(one, outcomes, sampled, view, float)) for one in results]
+        # Each die's own quantiles are kept, so that no cliff or narrow peak falls between two samples.
+        kept = {
+            *places[:: len(places) // _MOST_POINTS + 1],
+            places[-1],
+            *(at for die in dice for at in _landmarks(die)),
+        }
+        series = [Series(one.label, _points(one, outcomes, sorted(kept), view, float), mark) for one in results]
     else:
         series = _grouped(results, view, kind)
         remarks = [*remarks[: bool(bound)], "Neighbouring outcomes are grouped."]
@@ -60,6 +74,19 @@ def _evenly_spaced(outcomes: Sequence[int]) -> Sequence[int]:
     if (outcomes[-1] - outcomes[0]) // step < max(_MOST_BARS, 8 * len(outcomes)):
         return range(outcomes[0], outcomes[-1] + 1, step)
     return outcomes
+
+
+def _gapless(outcomes: Sequence[int], step: int) -> bool:
+    return bool(outcomes[-1] - outcomes[0] == step * (len(outcomes) - 1))
+
+
+def _landmarks(die: Die) -> Iterator[Any]:
+    """The outcomes at which the running chance passes another of `_LANDMARKS` equal marks, and their neighbours."""
+    passed = 0
+    for place, reached in enumerate(accumulate(die._weights)):
+        if reached * _LANDMARKS >= (passed + 1) * die.total and passed < _LANDMARKS - 1:
+            passed = reached * _LANDMARKS // die.total
+            yield from die.outcomes[max(0, place - 1) : place + 2]
 
 
 def _smooth(result: Labelled) -> bool:
@@ -82,7 +109,7 @@ def _points(result: Labelled, outcomes: Sequence[Any], places: Sequence[Any], vi
 
 def _grouped(results: Sequence[Labelled], view: View, kind: Kind) -> list[Series]:
     groups = group([result.die for result in results])
-    labels = [group_label(members, kind is not Kind.UNORDERED) for members in groups]
+    labels = group_labels(groups, kind is not Kind.UNORDERED)
     series = []
     for result in results:
         chances = [weight / result.die.total for weight in in_view(group_weights(result.die, groups), view)]

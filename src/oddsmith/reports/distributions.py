@@ -9,7 +9,7 @@ from oddsmith.render.cells import Bar, Shown
 from oddsmith.render.document import Block, Column, Fact, Facts, Note, Table
 from oddsmith.render.exports import bound_cell
 from oddsmith.reports.display import Display, View
-from oddsmith.reports.grouping import Group, all_outcomes, group, group_label, group_weights
+from oddsmith.reports.grouping import Group, all_outcomes, group, group_labels, group_weights
 from oddsmith.reports.rolls import Labelled
 
 VIEW_TITLES = {"exactly": "Probability", "at-least": "At least", "at-most": "At most"}
@@ -29,7 +29,9 @@ def _rows(results: Sequence[Labelled], display: Display) -> tuple[list[Group], l
         budget.reserve(len(outcomes) * (1500 + 600 * len(dice)), "listing every row", "Leave out --all")
         budget.spend(len(outcomes) * len(dice) * 400, "listing every row", "Leave out --all")
     groups: list[Group] = [(outcome,) for outcome in outcomes] if display.all_rows else group(dice)
-    labels = [Shown(group_label(members, kind is not Kind.UNORDERED), members[0]) for members in groups]
+    labels = [
+        Shown(label, members[0]) for label, members in zip(group_labels(groups, kind is not Kind.UNORDERED), groups)
+    ]
     note = Note(f"{len(outcomes):,} outcomes are grouped into {len(groups)} rows; --all lists every one.")
     return groups, labels, [note] * (len(groups) < len(outcomes))
 
@@ -42,9 +44,10 @@ def table_of_one(result: Labelled, display: Display, heading: str = "Total") -> 
     lengths = weights if display.view == "exactly" or not result.ordered else running
     longest = max(lengths)
     short_fractions = result.exact and result.die.total < 10**12
+    short_ways = result.ways and result.ways < 10**15  # longer counts would be rounded, and repeat the percentages
     columns = [
         Column("", heading),
-        Column("", "Ways" if result.ways else "Exactly" if short_fractions else None),
+        Column("", "Ways" if short_ways else "Exactly" if short_fractions else None),
         Column("", "Probability"),
         Column("", VIEW_TITLES[running_view] if result.ordered else None),
         Column("", ""),
@@ -52,7 +55,7 @@ def table_of_one(result: Labelled, display: Display, heading: str = "Total") -> 
     rows = [
         [
             label,
-            result.count(weight) or result.chance(weight, "fraction"),
+            result.count(weight) if short_ways else result.chance(weight, "fraction"),
             result.chance(weight),
             result.chance(reached),
             Bar(length / longest),

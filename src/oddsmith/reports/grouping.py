@@ -1,7 +1,7 @@
 """Fits long distributions into a screenful of rows."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from oddsmith.dice import Die
 from oddsmith.dice.sums import spacing
 from oddsmith.dice.values import Kind, arrange
-from oddsmith.reports.rolls import short
+from oddsmith.reports.rolls import namer, short
 
 SCREEN_ROWS = 40
 _TAIL = Fraction(1, 20_000)
@@ -66,10 +66,15 @@ def _by_width(outcomes: Sequence[Any], middle: slice, most: int, kind: Kind) -> 
     return [tuple(members) for _, members in rows]
 
 
-def group_label(members: Group, ordered: bool = True) -> str:
+def group_label(members: Group, ordered: bool = True, name: Callable[[Any], str] = short) -> str:
     if len(members) == 1:
-        return short(members[0])
-    return f"{short(members[0])} to {short(members[-1])}" if ordered else f"{len(members):,} others"
+        return name(members[0])
+    return f"{name(members[0])} to {name(members[-1])}" if ordered else f"{len(members):,} others"
+
+
+def group_labels(groups: Sequence[Group], ordered: bool) -> list[str]:
+    name = namer([members[0] for members in groups])
+    return [group_label(members, ordered, name) for members in groups]
 
 
 def group_weights(die: Die, groups: Sequence[Group]) -> list[int]:

@@ -1,6 +1,6 @@
 """A labelled distribution, with the figures and rows that every report on one shares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from oddsmith import budget, digits
 from oddsmith.dice import Die
 from oddsmith.dice.values import Kind
-from oddsmith.render.cells import Chance, Quantity, Shown, Style, Ways
+from oddsmith.render.cells import Chance, Quantity, Root, Shown, Style, Ways
 from oddsmith.render.document import Column, Fact, Table
 
 _EXPORT_COLUMNS = [Column(key) for key in ("outcome", "ways", "probability", "at_least", "at_most")]
@@ -52,7 +52,7 @@ class Labelled:
         facts = []
         if self.numeric:
             variance = die.variance()
-            root = Quantity.of(digits.square_root(variance), exact=False, style="decimal" if self.exact else "both")
+            root = Root.of_square(variance) if self.exact else Quantity.of(digits.square_root(variance), False, "both")
             facts += [
                 Fact("mean", "Mean", Quantity.of(die.mean(), self.exact, "both")),
                 Fact("variance", "", Quantity.of(variance, self.exact)),
@@ -60,7 +60,8 @@ class Labelled:
             ]
         if self.ordered:
             low, high = die.outcomes[0], die.outcomes[-1]
-            span = f"{short(low)} to {short(high)}" + ("" if self.exact else ", or beyond")
+            span = f"{short(low)} to {short(high)}" if len(die.outcomes) > 1 else short(low)
+            span += "" if self.exact else ", or beyond"
             facts += [Fact("median", "Median", self._median()), Fact("", "Range", Shown(span, None))]
             facts += [Fact("min", "", low), Fact("max", "", high)]
         return facts
@@ -97,6 +98,11 @@ class Labelled:
                 below += weight
 
         return Table(_EXPORT_COLUMNS, list(rows()))
+
+
+def namer(outcomes: Sequence[Any]) -> Callable[[Any], str]:
+    """`short`, unless it would give two of these outcomes one name."""
+    return short if len({*map(short, outcomes)}) == len(outcomes) else digits.outcome
 
 
 def short(outcome: Any) -> str:

@@ -27,8 +27,11 @@ def ways_of(rules: Rules) -> int | None:
 def explain_craps(rules: Rules, places: int) -> list[Block]:
     blocks: list[Block] = [Heading("The working"), *_count(rules)]
     natural = rules.chance_of(rules.naturals)
-    shares: list[Part] = [over(rules.totals.weights.get(n, 0), rules.totals.total) for n in sorted(rules.naturals)]
-    if shares:
+    weights = rules.totals.weights
+    shares: list[Part] = [over(weights[n], rules.totals.total) for n in sorted(rules.naturals) if n in weights]
+    if not shares:
+        blocks.append("No first roll of these dice wins, so P(natural) = 0.")
+    else:
         blocks += [
             f"The first roll wins on {numbers_text(sorted(rules.naturals))}:",
             formula("P(natural) = {} = {}", joined(" + ", shares), natural),
@@ -44,7 +47,7 @@ def explain_craps(rules: Rules, places: int) -> list[Block]:
         formula("P(win) = P(natural) + {} p × {}", sigma("points"), over("p", "p + q")),
         formula("= {} + {}", natural, joined(" + ", products, 8)),
         formula("= {} ≈ {}", rules.win_probability, digits.percent(*rules.win_probability.as_integer_ratio(), places)),
-        "At even money the house keeps the difference between the chances of losing and of winning:",
+        "At even money, the house's edge is the chance of losing less the chance of winning:",
         formula("edge = 1 − 2 × P(win) = {}", 1 - 2 * rules.win_probability),
     ]
 

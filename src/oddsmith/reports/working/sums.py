@@ -10,10 +10,10 @@ from oddsmith.dice import Die
 from oddsmith.dice.values import Kind
 from oddsmith.notation.shapes import PlainSum
 from oddsmith.render.document import Block
-from oddsmith.render.formula import Formula, Part, choose, formula, joined, over, raised, sigma
+from oddsmith.render.formula import Formula, Part, choose, formula, joined, monomial, over, raised, sigma
 from oddsmith.reports.rolls import short
 from oddsmith.reports.working.shape import is_symmetric, signed, symmetry_formula
-from oddsmith.reports.working.two_dice import SignedDie, explain_two, roll_text
+from oddsmith.reports.working.two_dice import SignedDie, chance_of_dice, explain_two, roll_text
 
 _MOST_TERMS = 8
 _MOST_DICE_LISTED = 8
@@ -41,12 +41,15 @@ def _one_die(plain: PlainSum) -> list[Block]:
     die = part.term.die
     if die.total == len(die.outcomes):
         text = f"The die has {die.total:,} equally likely values, so each has chance 1/{die.total}."
+        text = text if die.total > 1 else "The die has one value, which is certain."
     else:
         face = die.modes()[0]
         text = (
             f"A face's chance is its weight over the sum of the weights. The likeliest, {short(face)}, has "
             f"{digits.brief(die.weights[face])} of {digits.brief(die.total)}."
         )
+    if part.sign < 0:
+        text += " The die is subtracted, so a face f counts as −f."
     if plain.constant:
         text += f" Adding {digits.exact(plain.constant)} moves every total and changes no chance."
     return [text]
@@ -73,7 +76,8 @@ def _inclusion_exclusion(n: int, sides: int, constant: digits.Exact, result: Die
         f"put {n - 1:,} dividers in the x − 1 gaps. That also counts rolls in which a die shows more than {sides}, so "
         f"inclusion–exclusion corrects it: choose k dice to be too high, and take {sides} pips from each.",
         formula(
-            "P(x) = {} {} {} {} {}",
+            "{} = {} × {} {} {} {}",
+            chance_of_dice("x", constant),
             over(1, raised(sides, n)),
             sigma("k = 0", formula("⌊{}⌋", over(f"x − {n}", sides))),
             raised("−1", "k"),
@@ -82,14 +86,14 @@ def _inclusion_exclusion(n: int, sides: int, constant: digits.Exact, result: Die
         ),
         f"For the median, x = {x}{f', a total of {short(x + constant)}' if constant else ''}:",
         worked,
-        formula("P({}) = {}", x, over(ways, result.total)),
+        formula("P({}) = {}", x + constant, over(ways, result.total)),
     ]
 
 
 def _polynomial(die: Die) -> Formula:
     ends = [*die.weights.items()]
     terms: list[Part] = [
-        formula("{}{}", "" if weight == 1 else weight, raised("z", face))
+        monomial(weight, face)
         for face, weight in (ends if len(ends) <= _MOST_TERMS else [*ends[:_MOST_TERMS], ends[-1]])
     ]
     return joined(" + ", terms, _MOST_TERMS)
@@ -114,7 +118,7 @@ def _convolution(plain: PlainSum, result: Die) -> list[Block]:
         factors: list[Part] = [
             formula("({})", _polynomial(die)) if n == 1 else raised(_polynomial(die), n) for n, die in counted
         ]
-        shift: list[Part] = [raised("z", plain.constant)] if plain.constant else []
+        shift: list[Part] = [monomial(1, plain.constant)] if plain.constant else []
         blocks += [
             f"Polynomials multiply in the same way. The weight of x, out of {digits.brief(result.total)}, is the "
             "coefficient of z^x in",
@@ -151,6 +155,6 @@ def symmetry_of_sum(plain: PlainSum, result: Die) -> list[Block]:
     return [
         f"The distribution is symmetric. Relabel each face f as {digits.listing(mirrors)}"
         f"{', according to its die' * (len(mirrors) > 1)}{example}. The dice are the same as before, and every total "
-        f"x has become lowest + highest − x = {short(low)} + {short(high)} − x, so",
+        f"x has become lowest + highest − x. The lowest is {short(low)} and the highest {short(high)}, so",
         symmetry_formula(result),
     ]

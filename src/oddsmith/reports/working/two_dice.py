@@ -9,11 +9,11 @@ from oddsmith import digits
 from oddsmith.dice import Die
 from oddsmith.render.cells import Chance, Shown
 from oddsmith.render.document import Block, Table
-from oddsmith.render.formula import formula, over
+from oddsmith.render.formula import Formula, formula, over
 from oddsmith.reports.rolls import short
 
 _WIDEST_GRID = 20
-_MOST_LISTED = 12
+_LONGEST_LIST = 64
 _MOST_PIPS = 14
 
 
@@ -59,9 +59,12 @@ def _grid(first: SignedDie, second: SignedDie, corner: str, cell: Callable[[Any,
 
 def _grids(first: SignedDie, second: SignedDie, constant: digits.Exact) -> list[Block]:
     shifted = f", with {digits.exact(constant)} added" if constant else ""
+    corner = "+" if second.sign > 0 else "−"
+    if first.sign < 0:
+        corner = f"−side {corner} top"
     blocks: list[Block] = [
         f"Each cell is one roll and its total{shifted}: the first die runs down the side, the second along the top.",
-        _grid(first, second, "+" if second.sign > 0 else "−", lambda a, b: first.sign * a + second.sign * b + constant),
+        _grid(first, second, corner, lambda a, b: first.sign * a + second.sign * b + constant),
     ]
     if first.is_fair and second.is_fair:
         n, m = first.die.total, second.die.total
@@ -86,7 +89,9 @@ def _rolls_by_total(first: SignedDie, second: SignedDie, constant: digits.Exact)
     rows = []
     for total, pairs in sorted(rolls.items())[: 2 * _WIDEST_GRID]:
         names = [roll_text(pair) for pair in pairs]
-        listed = ", ".join(names if len(names) <= _MOST_LISTED else [*names[:3], "…", names[-1]])
+        listed = ", ".join(names)
+        if len(listed) > _LONGEST_LIST and len(names) > 4:
+            listed = ", ".join([*names[:3], "…", names[-1]])
         weight = sum(first.die.weights[a] * second.die.weights[b] for a, b in pairs)
         rows.append([f"{short(total)} = {listed}", _ratio(weight, first, second)])
     swapped = next(((a, b) for pairs in rolls.values() for a, b in pairs if a != b and (b, a) in pairs), None)
@@ -98,34 +103,39 @@ def _rolls_by_total(first: SignedDie, second: SignedDie, constant: digits.Exact)
     ]
 
 
+def chance_of_dice(x: int | str, constant: digits.Exact) -> Formula:
+    """P(x) is the chance of a total, so the dice before their constant need another name."""
+    return formula("P(dice = {})" if constant else "P({})", x)
+
+
 def _dividers(x: int, n: int, m: int) -> str:
-    return "  ".join("•" * left + "|" + "•" * (x - left) for left in range(max(1, x - m), min(n, x - 1) + 1))
+    return ", ".join("•" * left + "|" + "•" * (x - left) for left in range(max(1, x - m), min(n, x - 1) + 1))
+
+
+def _span(low: int, high: int) -> Formula:
+    return formula("x = {}", low) if low == high else formula("{} ≤ x ≤ {}", low, high)
 
 
 def _three_piece_law(n: int, m: int, constant: digits.Exact) -> list[Block]:
-    smaller = f"the d{n}" if n < m else "the first die"
+    left, right = (f"the d{n}", f"the d{m}") if n < m else ("the first die", "the second")
+    chance = chance_of_dice("x", constant)
+    rising, falling = over("x − 1", n * m), over(f"{n + m + 1} − x", n * m)
     blocks: list[Block] = [
         f"To count the ways to roll x{' before the constant is added' if constant else ''}, lay x pips in a row and "
-        f"put a divider in one of the x − 1 gaps. The pips on its left are {smaller}, so there can be no more than "
-        f"{n}, and no more than {m} on its right. That gives a law in three pieces, with N = {n} and M = {m}:",
-        formula("P(x) = {} = {} for 2 ≤ x ≤ {}", over("x − 1", "N × M"), over("x − 1", n * m), n + 1),
-        formula("P(x) = {} = {} for {} ≤ x ≤ {}", over(1, "M"), Fraction(1, m), n + 1, m + 1),
-        formula(
-            "P(x) = {} = {} for {} ≤ x ≤ {}",
-            over("N + M + 1 − x", "N × M"),
-            over(f"{n + m + 1} − x", n * m),
-            min(m + 1, n + m),
-            n + m,
-        ),
+        f"put a divider in one of the x − 1 gaps. The pips on its left are {left} (at most N = {n}), and those on "
+        f"its right are {right} (at most M = {m}). That gives a law in three pieces:",
+        formula("{} = {} = {} for {}", chance, over("x − 1", "N × M"), rising, _span(2, n + 1)),
+        formula("{} = {} = {} for {}", chance, over(1, "M"), Fraction(1, m), _span(n + 1, m + 1)),
+        formula("{} = {} = {} for {}", chance, over("N + M + 1 − x", "N × M"), falling, _span(m + 1, n + m)),
     ]
-    pieces = [
-        (min(4, n + 1), "every gap will do: x − 1 places"),
-        (min(n + 2, m + 1), f"only the first {n} gaps will do: N places"),
-        (max(m + 1, n + m - 1), f"the divider must also leave at most {m} on its right: N + M + 1 − x places"),
-    ]
-    rows = []
-    for x, reason in pieces:
+    examples = [(min(4, n + 1), "any gap will do, which gives x − 1")]
+    if n < m:
+        examples.append((n + 2, f"the divider may leave at most {n} on its left, which gives N"))
+    if n > 1:
+        reason = f"the divider may leave at most {n} on its left and {m} on its right, which gives N + M + 1 − x"
+        examples.append((max(m + 2, n + m - 1), reason))
+    for x, reason in examples:
         places = min(n, x - 1) - max(1, x - m) + 1
-        picture = _dividers(x, n, m) if x <= _MOST_PIPS and places * x <= 50 else ""
-        rows.append([x, places, reason, picture])
-    return [*blocks, Table.plain(["x", "Ways", "Why", "Dividers"], rows)]
+        picture = f": {_dividers(x, n, m)}" if x <= _MOST_PIPS else "."
+        blocks.append(f"For x = {x}, {reason} = {places} of the {n * m} rolls{picture}")
+    return blocks
