@@ -14,7 +14,7 @@ from oddsmith.render.formula import Formula
 Line = list[tuple[str, str]]
 """Pieces of text, each with its rich style."""
 
-_PROSE_WIDTH = 100
+_PROSE_WIDTH = 80  # in a pipe too, which often ends on a screen
 _UNLIMITED = 10**9
 _BAR_WIDTH, _NARROWEST_BAR = 30, 6
 _GAP = "  "

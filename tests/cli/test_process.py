@@ -1,0 +1,37 @@
+"""What only a real process shows."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+def start(*arguments):
+    command = [sys.executable, "-m", "oddsmith", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+def test_a_plain_roll_imports_nothing_heavy():
+    script = "import sys; from oddsmith.cli.running import run; run(['2d6']); print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert b"6 of 36" in done.stdout
+    assert not {b"numpy", b"scipy", b"vl_convert"} & set(done.stderr.split())
+
+
+@posix_only
+def test_a_reader_that_leaves_early_causes_no_noise():
+    with start("d5000", "--all") as process:
+        assert process.stdout.readline() == b"d5000\n"
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@posix_only
+def test_ctrl_c_ends_the_process_without_a_traceback():
+    with start("d5000", "--all") as process:
+        process.stdout.readline()  # it is now running, and held up by the full pipe
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (-signal.SIGINT, b"")
