@@ -12,7 +12,6 @@ from typing import Any
 
 from oddsmith import budget
 from oddsmith.dice.hands import Hand, Mixture, faces_of, whole_weights
-from oddsmith.dice.sums import power_bits
 from oddsmith.errors import InputError, quote
 
 Node = tuple[tuple[int, ...], int]
@@ -22,21 +21,21 @@ Move = tuple[Node, int, int]
 
 _DONE: Node = ((), 0)
 _WHAT = "going through the pool"
-_REMEDY = "Keep less in the fold's state (merge states that will end alike), use fewer dice"
+_REMEDY = "Use fewer dice"
 _STATE_BYTES = 200
 
 
 class _Cursor:
     """One pool, as the faces go by."""
 
-    def __init__(self, mixture: Mixture, descending: bool) -> None:
+    def __init__(self, mixture: Mixture, descending: bool, remedy: str) -> None:
+        self._remedy = remedy
         self.dice = list(dict.fromkeys(group.die for hand, _ in mixture.hands for group in hand.groups))
         self._to_come = [die.total for die in self.dice]
         self._showing: list[int] = []
         self._moves: dict[Node, list[Move]] = {}
         for hand, _ in mixture.hands:
-            bits = sum(power_bits(group.die.total, group.number) for group in hand.groups)
-            budget.reserve(budget.table_bytes(hand.size, bits), _WHAT, _REMEDY)
+            budget.reserve(budget.table_bytes(hand.size, hand.bits), _WHAT, remedy)
         self.start: dict[Node, int] = defaultdict(int)
         places = {die: place for place, die in enumerate(self.dice)}
         scales = whole_weights([chance / hand.total for hand, chance in mixture.hands])
@@ -44,8 +43,7 @@ class _Cursor:
             numbers = [0] * len(self.dice)
             for group in hand.groups:
                 numbers[places[group.die]] += group.number
-            size = hand.size
-            node, weight = self._settled(numbers, sum(1 << (size - 1 - at if descending else at) for at in hand.kept))
+            node, weight = self._settled(numbers, _kept_bits(hand, descending))
             self.start[node] += scale * weight
 
     def _settled(self, numbers: Sequence[int], kept: int) -> tuple[Node, int]:
@@ -67,8 +65,10 @@ class _Cursor:
         for place, (number, weight) in enumerate(zip(numbers, self._showing)):
             if number and weight:
                 shown = range(0 if self._to_come[place] else number, number + 1)
-                budget.spend(len(ways) * len(shown) * (20 + len(numbers) // 4 + number // 10), _WHAT, _REMEDY)
-                budget.reserve(len(ways) * len(shown) * (_STATE_BYTES + 8 * len(numbers)), _WHAT, _REMEDY)
+                branches = len(ways) * len(shown)
+                budget.spend(branches * (20 + len(numbers) // 4 + number // 10), _WHAT, self._remedy)
+                budget.spend(len(shown) * (len(shown) ** 2 // 5000), _WHAT, self._remedy)  # the binomials
+                budget.reserve(branches * (_STATE_BYTES + 8 * len(numbers)), _WHAT, self._remedy)
                 choices = [(number - count, math.comb(number, count) * weight**count) for count in shown]
                 ways = [
                     ([*left[:place], rest, *left[place + 1 :]], so_far * factor)
@@ -85,15 +85,24 @@ class _Cursor:
         return self._moves[node]
 
 
-def fold(step: Callable[..., Any], start: Any, pools: Sequence[Mixture], descending: bool = False) -> dict[Any, int]:
+def _kept_bits(hand: Hand, descending: bool) -> int:
+    marks = bytearray(b"0" * hand.size)
+    for at in hand.kept:
+        marks[at] = ord("1")
+    return int(b"0" + (marks if descending else marks[::-1]), 2)
+
+
+def fold(
+    step: Callable[..., Any], start: Any, pools: Sequence[Mixture], descending: bool = False, remedy: str = _REMEDY
+) -> dict[Any, int]:
     """The weight of each final state."""
-    cursors = [_Cursor(pool, descending) for pool in pools]
+    cursors = [_Cursor(pool, descending, remedy) for pool in pools]
     faces = faces_of([die for cursor in cursors for die in cursor.dice], in_order=descending)
     bits = sum(
         max(cursor.start.values()).bit_length() + max(hand.total for hand, _ in pool.hands).bit_length()
         for cursor, pool in zip(cursors, pools)
     )
-    budget.foresee(math.prod(map(_fewest_moves, pools)) * max(0, len(faces) - 2) * 10, _WHAT, _REMEDY)
+    budget.foresee(_fewest_moves(pools) * 10, _WHAT, remedy)
     _check_hashable(start)
     table = {
         tuple(node for node, _ in starts): {start: math.prod(weight for _, weight in starts)}
@@ -102,14 +111,20 @@ def fold(step: Callable[..., Any], start: Any, pools: Sequence[Mixture], descend
     for face in reversed(faces) if descending else faces:
         for cursor in cursors:
             cursor.turn_to(face)
-        table = _advance(table, cursors, step, face, bits)
+        table = _advance(table, cursors, step, face, bits, remedy)
     (states,) = table.values()
     return states
 
 
-def _fewest_moves(pool: Mixture) -> int:
-    hand = pool.hands[0][0]
-    return hand.size**2 // 2 + 1 if hand.is_whole and len(hand.groups) == 1 else 1
+def _fewest_moves(pools: Sequence[Mixture]) -> int:
+    """At each face between its first and last, any number of a pool's like dice may be left, and any of those show."""
+    moves: dict[Any, int] = {}
+    for pool in pools:
+        hand = pool.hands[0][0]
+        if hand.is_whole and len(hand.groups) == 1:
+            for face in hand.groups[0].die.outcomes[1:-1]:
+                moves[face] = moves.get(face, 1) * (hand.size**2 // 2 + 1)
+    return sum(moves.values())
 
 
 def _advance(
@@ -118,16 +133,17 @@ def _advance(
     step: Callable[..., Any],
     face: Any,
     bits: int,
+    remedy: str,
 ) -> dict[tuple[Node, ...], dict[Any, int]]:
     moves = [[cursor.moves(node) for cursor, node in zip(cursors, nodes)] for nodes in table]
     each = 2 + budget.product_steps(bits, bits // 8)
     work = [math.prod(map(len, options)) * (10 + len(states) * each) for options, states in zip(moves, table.values())]
-    budget.foresee(sum(work), _WHAT, _REMEDY)
+    budget.foresee(sum(work), _WHAT, remedy)
     following: dict[tuple[Node, ...], dict[Any, int]] = defaultdict(dict)
     stepped: dict[tuple[int, ...], dict[Any, Any]] = defaultdict(dict)
     held = sum(map(len, table.values()))
     for states, options, steps in zip(table.values(), moves, work):
-        budget.spend(steps, _WHAT, _REMEDY)
+        budget.spend(steps, _WHAT, remedy)
         for choice in product(*options):
             nodes, counts, factors = zip(*choice)
             factor, target, known = math.prod(factors), following[nodes], stepped[counts]
@@ -144,8 +160,8 @@ def _advance(
                     raise
             held += len(target) + len(known)
             if len(states) > 50:
-                budget.reserve(held * (_STATE_BYTES + bits // 8), _WHAT, _REMEDY)
-        budget.reserve(held * (_STATE_BYTES + bits // 8), _WHAT, _REMEDY)
+                budget.reserve(held * (_STATE_BYTES + bits // 8), _WHAT, remedy)
+        budget.reserve(held * (_STATE_BYTES + bits // 8), _WHAT, remedy)
     return following
 
 
@@ -171,11 +187,14 @@ def count_rolls(hand: Hand) -> int:
 def sorted_rolls(hand: Hand, what: str, remedy: str) -> Iterator[tuple[tuple[Any, ...], int]]:
     """Each distinct roll of the kept dice, ascending, with its weight out of the hand's total."""
     rolls = count_rolls(hand)
+    budget.reserve(16 * len(hand.kept), what, remedy)
     budget.spend(rolls * (2 * budget.CALL_STEPS + 2 * len(hand.kept)), what, remedy)
     if hand.is_whole and len(hand.groups) == 1:
+        budget.spend(rolls * hand.size * (hand.bits // 300), what, remedy)  # the factorials grow long
         return _rolls_of_like_dice(hand)
     budget.reserve(rolls * (3 * _STATE_BYTES + 16 * len(hand.kept)), what, remedy)
-    return iter(fold(lambda roll, face, count: roll + (face,) * count, (), [Mixture([(hand, Fraction(1))])]).items())
+    alone = [Mixture([(hand, Fraction(1))])]
+    return iter(fold(lambda roll, face, count: roll + (face,) * count, (), alone, remedy=remedy).items())
 
 
 def _rolls_of_like_dice(hand: Hand) -> Iterator[tuple[tuple[Any, ...], int]]:

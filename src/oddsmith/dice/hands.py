@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from oddsmith import budget
 from oddsmith.dice.die import Die
 from oddsmith.dice.distribution import EXACT
 from oddsmith.dice.mixing import mix
-from oddsmith.dice.values import Kind, arrange, no_order
+from oddsmith.dice.sums import power_bits
+from oddsmith.dice.values import Kind, arrange, floats_clash, no_order
 
 
 class Group(NamedTuple):
@@ -45,8 +47,16 @@ class Hand(NamedTuple):
     def total(self) -> int:
         return math.prod(group.die.total**group.number for group in self.groups)
 
+    @property
+    def bits(self) -> int:
+        """At least the length of `total`, which may be too long to work out."""
+        return sum(power_bits(group.die.total, group.number) for group in self.groups)
+
     def keeping(self, positions: Sequence[int]) -> "Hand":
+        if isinstance(positions, range) and positions.step < 0:
+            positions = positions[::-1]
         if not (isinstance(positions, range) and positions.step == 1):
+            budget.reserve(budget.table_bytes(len(positions), 0), "listing the kept dice")
             positions = tuple(sorted(set(positions)))
             if not positions or positions[-1] - positions[0] + 1 == len(positions):
                 positions = range(positions[0], positions[-1] + 1) if positions else range(0)
@@ -77,6 +87,12 @@ def faces_of(dice: Sequence[Die], in_order: bool = False) -> tuple[Any, ...]:
     if in_order and kind is Kind.UNORDERED:
         raise no_order(faces)
     return faces
+
+
+def written_two_ways(dice: Iterable[Die]) -> bool:
+    """Whether one die has as a float what another has as a fraction, such as 0.1 and 1/10."""
+    numeric = [die for die in dice if die._kind is Kind.NUMBERS]
+    return len(numeric) > 1 and floats_clash(faces_of(numeric))
 
 
 def whole_weights(chances: Sequence[Fraction]) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """The sum of the kept dice of a hand, where each face counts as some integer."""
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -47,7 +48,11 @@ def _independent_blocks(hand: Hand) -> list[Hand]:
     for run in runs:
         block = Hand.of(group._replace(source=None) for group in run)
         end = start + block.size
-        blocks.append(block.keeping([at - start for at in hand.kept if start <= at < end]))
+        kept = hand.kept[bisect_left(hand.kept, start) : bisect_left(hand.kept, end)]
+        inside = (
+            range(kept.start - start, kept.stop - start) if isinstance(kept, range) else [at - start for at in kept]
+        )
+        blocks.append(block.keeping(inside))
         start = end
     return [block for block in blocks if block.kept]
 
@@ -57,14 +62,15 @@ def _block_sum(hand: Hand, values: Mapping[Any, int]) -> Die:
         return sum((group.number @ group.die.map(values.__getitem__) for group in hand.groups), as_die(0))
     faces = faces_of([group.die for group in hand.groups])
     worth = [values[face] for face in faces]
-    bits = sum(sums.power_bits(group.die.total, group.number) for group in hand.groups)
-    kept, lowest = len(hand.kept), min(worth)
+    bits, kept, lowest = hand.bits, len(hand.kept), min(worth)
+    if lowest == max(worth):
+        return as_die(kept * lowest)
     if kept == 1:
         tally: dict[int, int] = defaultdict(int)
         for value, weight in zip(worth, _one_position(hand, faces, bits)):
             tally[value] += weight
         return Die._from_tally(tally)
-    step = math.gcd(*(value - lowest for value in worth)) or 1
+    step = math.gcd(*(value - lowest for value in worth))
     reach = (max(worth) - lowest) // step
     if reach > 20 * len(faces):  # too sparse for polynomials
         alone = [Mixture([(hand, Fraction(1))])]
@@ -96,8 +102,6 @@ def _dense_sum(hand: Hand, faces: Sequence[Any], worth: list[int], bits: int) ->
 
 def _at_most_hits(number: int, most: int, hit: int, miss: int) -> int:
     """The weight of no more than `most` hits among `number` dice."""
-    if 2 * most > number:
-        return int((hit + miss) ** number) - _at_most_hits(number, number - most - 1, miss, hit)
     total, term = 0, 1
     for hits in range(most + 1):
         total = total * miss + term
@@ -108,7 +112,9 @@ def _at_most_hits(number: int, most: int, hit: int, miss: int) -> int:
 def _one_position(hand: Hand, faces: Sequence[Any], bits: int) -> list[int]:
     """The die at a position is within a face when few enough dice are above that face."""
     above = hand.size - 1 - hand.kept[0]
-    terms = min(above, hand.kept[0]) + 1 if len(hand.groups) == 1 else (above + 1) * len(hand.groups) * 20
+    if above > hand.kept[0]:  # counting from the nearer end takes fewer terms
+        return _one_position(hand.keeping([above]), faces[::-1], bits)[::-1]
+    terms = above + 1 if len(hand.groups) == 1 else (above + 1) * len(hand.groups) * 20
     budget.reserve(budget.table_bytes(len(faces) + (len(hand.groups) > 1) * sums.FLINT_PEAK * above, bits), _WHAT)
     budget.spend(len(faces) * (terms * (3 + bits // 500) + budget.product_steps(bits, bits)), _WHAT)
     lows = [list(accumulate(group.die.weights.get(face, 0) for face in faces)) for group in hand.groups]

@@ -27,15 +27,17 @@ def largest_set(pool: Mixture) -> Die:
         return Die._from_tally(fold(lambda most, _, count: max(most, count), 0, [pool]), pool.bound)
     sides, number = group.die.total, group.number
     bits = power_bits(sides, number)
-    budget.reserve(budget.table_bytes(number * number // 2, number), "counting the sets")
-    budget.spend(number**3 // 12 * budget.product_steps(bits // 2, number // 2), "counting the sets")
+    small_sets = range(-(-number // sides), number // 2)
+    rows = number + 1 if small_sets else 0
+    budget.reserve(budget.table_bytes(rows * rows // 2, number) + budget.table_bytes(number, bits), "counting the sets")
+    budget.spend((rows**3 // 12 + 10 * number) * budget.product_steps(bits // 2, number // 2), "counting the sets")
     # With no face over m times, the rolls have the exponential generating function (1 + x + ... + x^m / m!)^sides,
     # and Miller's recurrence for a power gives its coefficients.
     factors = [
-        [math.comb(i, j) * ((sides + 1) * j - i) for j in range(1, min(i, number // 2) + 1)] for i in range(number + 1)
+        [math.comb(i, j) * ((sides + 1) * j - i) for j in range(1, min(i, number // 2) + 1)] for i in range(rows)
     ]
     within = {}
-    for most in range(-(-number // sides), number // 2):
+    for most in small_sets:
         rolls = [sides**i for i in range(most + 1)]
         for i in range(most + 1, number + 1):
             rolls.append(sum(map(mul, factors[i], rolls[: -most - 1 : -1])) // i)

@@ -11,14 +11,15 @@ from oddsmith.dice import patterns, repeats, scoring
 from oddsmith.dice.die import Die, as_die, sized
 from oddsmith.dice.distribution import EXACT
 from oddsmith.dice.fold import count_rolls, fold, sorted_rolls
-from oddsmith.dice.hands import Group, Hand, Mixture, without_bound
+from oddsmith.dice.hands import Group, Hand, Mixture, without_bound, written_two_ways
 from oddsmith.dice.mixing import mix
-from oddsmith.dice.steps import Explode, Keep, PerDie, Score, Step, union
-from oddsmith.dice.values import Condition, predicate, whole_number
+from oddsmith.dice.steps import Change, Explode, Keep, PerDie, Score, Step, union
+from oddsmith.dice.values import Condition, comparable, predicate, whole_number
 from oddsmith.errors import InputError, quote, shorten
 
 _MAP = "trying every distinct roll of this pool"
 _MAP_REMEDY = "Use sum(), count() or fold(), which go face by face"
+_FOLD_REMEDY = "Keep less in the fold's state (merge states that will end alike), use fewer dice"
 _MOST_DICE = 2**60
 
 
@@ -42,6 +43,8 @@ class Pool:
             numbers[as_die(die)] += whole_number(number, "the number of dice")
         if numbers.total() > _MOST_DICE:
             budget.reserve(numbers.total(), "the pool")
+        if written_two_ways(numbers):
+            numbers = sum((Counter({die.map(comparable): number}) for die, number in numbers.items()), Counter())
         self._dice = +numbers
         self._parts: tuple[Pool, ...] = ()
         self._steps: tuple[Step, ...] = ()
@@ -106,7 +109,8 @@ class Pool:
                 raise InputError("a slice's step cannot be zero")
             return self._then(Keep(lambda kept: kept[span]))
         several = isinstance(positions, Iterable)
-        wanted = [whole_number(at, "a position", least=None) for at in (positions if several else [positions])]
+        listed = sized(positions, "listing the kept dice") if several else [positions]
+        wanted = [whole_number(at, "a position", least=None) for at in listed]
         pool = self._then(Keep(lambda kept: _at_positions(kept, wanted)))
         if several:
             return pool
@@ -123,7 +127,9 @@ class Pool:
         `depth` limits the extra dice that one die can lead to. Without it, the result has an error bound.
         """
         trigger = None if on is None else predicate(on)
-        fuse = cache(lambda source: repeats.fuse_of(source, trigger, depth, tolerance))
+        depth = None if depth is None else whole_number(depth, "the depth of an explosion")
+        limit = repeats.read_tolerance(tolerance)
+        fuse = cache(lambda source: repeats.fuse_of(source, trigger, depth, limit))
         for die in self._dice:
             fuse(die)  # a roll that never ends is refused here, not at some later question
         return self._then(Explode(fuse))
@@ -158,7 +164,7 @@ class Pool:
             budget.foresee(
                 sum(count_rolls(hand) for hand, _ in mixture.hands) * 2 * budget.CALL_STEPS, _MAP, _MAP_REMEDY
             )
-            once = cache(function) if len(mixture.hands) > 1 else function
+            once = _once_per_roll(function, mixture.faces()) if len(mixture.hands) > 1 else function
             return mixture.blend(
                 mix(Die, ((once(roll), weight) for roll, weight in sorted_rolls(hand, _MAP, _MAP_REMEDY)))
                 for hand, _ in mixture.hands
@@ -179,12 +185,20 @@ class Pool:
             )
         with budget.job():
             mixtures = [pool._mixture() for pool in (self, *others) if isinstance(pool, Pool)]
+            if written_two_ways({group.die for pool in mixtures for hand, _ in pool.hands for group in hand.groups}):
+                mixtures = list(map(Change(lambda face, _: comparable(face)).apply, mixtures))
             bound = sum((mixture.bound for mixture in mixtures), EXACT)
-            return mix(Die, fold(step, start, mixtures, descending).items(), bound)
+            return mix(Die, fold(step, start, mixtures, descending, _FOLD_REMEDY).items(), bound)
 
     def __repr__(self) -> str:
         dice = ", ".join(f"{number} × {shorten(repr(die))}" for die, number in self._dice.items())
         return f"<Pool of {dice or 'no dice'}{''.join(', ' + type(step).__name__.lower() for step in self._steps)}>"
+
+
+def _once_per_roll(function: Callable[[Any], Any], faces: Sequence[Any]) -> Callable[[Any], Any]:
+    """Several hands can show one roll, and each lists faces that have no order in its own way."""
+    once, places = cache(function), {face: place for place, face in enumerate(faces)}
+    return lambda roll: once(tuple(sorted(roll, key=places.__getitem__)))
 
 
 def _at_positions(kept: Sequence[int], wanted: list[int]) -> list[int]:

@@ -17,8 +17,9 @@ from oddsmith import budget
 from oddsmith.dice import repeats
 from oddsmith.dice.die import Die, as_die
 from oddsmith.dice.distribution import EXACT
-from oddsmith.dice.fold import sorted_rolls
+from oddsmith.dice.fold import count_rolls, sorted_rolls
 from oddsmith.dice.hands import Group, Hand, Mixture, without_bound
+from oddsmith.dice.sums import power_bits
 from oddsmith.errors import InputError
 
 Score = Callable[[Any, Die | None], Any]
@@ -40,9 +41,10 @@ def known_source(source: Die | None) -> Die:
     return source
 
 
-def _charge(hands: int) -> None:
-    budget.reserve(hands * _HAND_BYTES, _WHAT, _REMEDY)
-    budget.spend(hands * _HAND_STEPS, _WHAT, _REMEDY)
+def _charge(hands: int, bits: int) -> None:
+    """Pay for hands whose chances are fractions of this length, which are slow to reduce."""
+    budget.reserve(hands * (_HAND_BYTES + bits // 4), _WHAT, _REMEDY)
+    budget.spend(hands * (_HAND_STEPS + bits * bits // 20_000), _WHAT, _REMEDY)
 
 
 def _gathered(hands: Iterable[tuple[Hand, Fraction]]) -> list[tuple[Hand, Fraction]]:
@@ -57,10 +59,9 @@ def _gathered(hands: Iterable[tuple[Hand, Fraction]]) -> list[tuple[Hand, Fracti
 def _laid_out(hand: Hand, chance: Fraction, select: Callable[[Any], Any] = tuple) -> Iterator[tuple[Hand, Fraction]]:
     """A hand for each roll of the kept dice."""
     sources = {group.source for group in hand.groups}
+    _charge(count_rolls(hand), hand.bits)
     source, total = sources.pop() if len(sources) == 1 else None, hand.total
-    rolls = list(sorted_rolls(hand, _WHAT, _REMEDY))
-    _charge(len(rolls))
-    for roll, weight in rolls:
+    for roll, weight in sorted_rolls(hand, _WHAT, _REMEDY):
         groups = (Group(as_die(face), source, number) for face, number in Counter(select(roll)).items())
         yield Hand.of(groups), chance * Fraction(weight, total)
 
@@ -73,7 +74,8 @@ def whole_hands(pool: Mixture) -> list[tuple[Hand, Fraction]]:
 
 
 def _combined(choices: Sequence[Outcomes], chance: Fraction) -> Iterator[tuple[Hand, Fraction]]:
-    _charge(math.prod(map(len, choices)))
+    bits = sum(max(p.denominator.bit_length() for _, p in outcomes) for outcomes in choices)
+    _charge(math.prod(map(len, choices)), bits + chance.denominator.bit_length())
     for choice in product(*choices):
         yield (
             Hand.of(group for groups, _ in choice for group in groups),
@@ -143,7 +145,7 @@ def _binomial(group: Group, trigger: repeats.Trigger) -> Iterator[tuple[list[Gro
     weight, meeting, missing = repeats.split(group.die, trigger)
     odds, number = Fraction(weight, group.die.total), group.number
     counts = range(number if missing is None else 0, 1 if meeting is None else number + 1)
-    _charge(len(counts))
+    _charge(len(counts), power_bits(odds.denominator, number))
     for count in counts:
         chance = math.comb(number, count) * odds**count * (1 - odds) ** (number - count)
         yield _some(meeting, group.source, count), _some(missing, group.source, number - count), count, chance
@@ -208,6 +210,7 @@ def _chains(source: Die, fuse: repeats.Fuse, rolls: int, number: int) -> tuple[O
     elif again in (0, 1):
         chances[(number * rolls, 0) if again else (0, number)] = Fraction(1)
     elif fuse.cut_short:  # the number that explode is negative binomial
+        _charge(1 + int(number * again / (1 - again)), power_bits(again.denominator, number))  # as far as the mean
         rest, chance, exploded = Fraction(1), (1 - again) ** number, 0
         while rest >= fuse.tolerance:
             budget.spend(_HAND_STEPS + chance.denominator.bit_length() ** 2 // 20_000, _WHAT, _REMEDY)
@@ -215,7 +218,7 @@ def _chains(source: Die, fuse: repeats.Fuse, rolls: int, number: int) -> tuple[O
             rest, chance, exploded = rest - chance, chance * again * (number + exploded) / (exploded + 1), exploded + 1
         chances[exploded, number] = rest
     else:
-        _charge(number * number * rolls // 2)
+        _charge(number * number * rolls // 2, power_bits(again.denominator, number * rolls))
         ending = Die({exploded: again**exploded for exploded in range(rolls)})
         for full in range(number + 1):
             odds = math.comb(number, full) * again ** (rolls * full) * (1 - again**rolls) ** (number - full)

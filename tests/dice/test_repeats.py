@@ -1,0 +1,69 @@
+from collections import defaultdict
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import assert_matches, enumerate_rolls, fractions, small_integers, weighted
+
+from oddsmith import Die, InputError, NeverEnds, TooLarge, d
+
+dice = weighted(small_integers, 4) | weighted(fractions, 4)
+
+
+def until_one_stands(roll, on):
+    return roll[: next((at + 1 for at, face in enumerate(roll) if face not in on), len(roll))]
+
+
+@given(dice, st.integers(0, 3), st.data())
+def test_limited_repeats(weights, most, data):
+    on = data.draw(st.sets(st.sampled_from(sorted(weights))))
+    rolls = enumerate_rolls(lambda *roll: until_one_stands(roll, on), *[weights] * (most + 1))
+    assert_matches(Die(weights).reroll(on, most), enumerate_rolls(lambda roll: roll[-1], rolls))
+    assert_matches(Die(weights).explode(on, most), enumerate_rolls(sum, rolls))
+
+
+@given(weighted(small_integers, 4, least=2), st.sampled_from([0.9, 0.1, 1e-3]))
+def test_the_bound_of_an_unlimited_explosion_holds(weights, tolerance):
+    rough, fine = Die(weights).explode(tolerance=tolerance), Die(weights).explode(tolerance=1e-6)
+    assert 0 < rough.error_bound < tolerance
+    for question in (lambda die: die, lambda die: die.reroll({min(weights)}, 3), lambda die: die.explode({1}, 2)):
+        first, second, gaps = question(rough), question(fine), defaultdict(Fraction)
+        for sign, die in ((1, first), (-1, second)):
+            for outcome, chance in die.items():
+                gaps[outcome] += sign * chance
+        assert sum(map(abs, gaps.values())) / 2 <= first.error_bound + second.error_bound
+
+
+def test_the_rest_of_an_explosion_stays_on_the_value_reached():
+    die = d(6).explode()
+    assert die.error_bound == die.probability(6 * 16) == Fraction(1, 6**16)
+    assert (die.probability(6), die.probability(13)) == (0, Fraction(1, 216))
+
+
+def test_repeats_that_cannot_happen_change_nothing():
+    assert d(6).explode({7}) == d(6).reroll({7}, None) == d(6).reroll(range(1, 7), 5) == d(6)
+
+
+def test_rerolling_until_another_face_shows():
+    assert Die({"hit": 2, "miss": 3, "crit": 1}).reroll("miss", None) == Die({"hit": 2, "crit": 1})
+
+
+@pytest.mark.parametrize(
+    ("roll", "error"),
+    [
+        (lambda: d(1).explode(), NeverEnds),
+        (lambda: d(6).reroll(lambda face: face < 7, None), NeverEnds),
+        (lambda: d(6).explode(depth=10**9), TooLarge),
+        (lambda: d(6).reroll(1, 10**12), TooLarge),
+        (lambda: Die({1: 1, 2: 10**30}).explode(), TooLarge),
+        (lambda: d(6).explode(depth=-1), InputError),
+        (lambda: d(6).explode(tolerance=0), InputError),
+        (lambda: d(6).reroll(1, 1.5), InputError),
+        (lambda: d(6).reroll(d(6) < 3), InputError),
+        (lambda: Die(["hit", "miss"]).explode("hit"), InputError),
+    ],
+)
+def test_refusals(roll, error):
+    with pytest.raises(error):
+        roll()
