@@ -78,7 +78,7 @@ ROLL20 = Dialect(
         **_refused(_NOT_COMPUTED.format("Roll20", "dice matching (m, mt)"), "m", "mt"),
         **_refused("Roll20 has no such modifier; the default reading has", "x", "xo", "e", "df", *_LIMITS),
     },
-    merges=frozenset({"reroll", "reroll once", "explode", "compound", "penetrate", "count", "deduct"}),
+    merges=frozenset({"reroll", "reroll once", "explode", "compound", "penetrate", "deduct"}),
     comparisons={">": ">=", "<": "<="},
 )
 FOUNDRY = Dialect(

@@ -1,5 +1,6 @@
 """The exact distribution of an expression's tree."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -12,7 +13,22 @@ from oddsmith.errors import InputError, point_at, unknown
 from oddsmith.notation import operators
 from oddsmith.notation.modifiers import KEEPS, Settled, check_triggers, settle
 from oddsmith.notation.pools import pool_of, result_of, with_keep
-from oddsmith.notation.syntax import Call, Chain, Dice, Face, Faces, Group, If, Let, Link, Modifier, Name, Node, Number
+from oddsmith.notation.syntax import (
+    Call,
+    Chain,
+    Dice,
+    Face,
+    Faces,
+    Group,
+    If,
+    Let,
+    Link,
+    Misread,
+    Modifier,
+    Name,
+    Node,
+    Number,
+)
 
 Scope = Mapping[str, Any]
 """The one value that each @name holds."""
@@ -32,6 +48,8 @@ class Evaluator:
         """Point an error from the engine at the part of the text that caused it."""
         try:
             yield
+        except Misread as fault:
+            raise point_at(self._text, fault.at, fault.message) from None
         except InputError as error:
             if error.line is not None:
                 raise
@@ -42,6 +60,8 @@ class Evaluator:
         if isinstance(node, Name) and node.name not in defined:
             advice = f"@{node.name} has no value. Give it one first, as in @{node.name} = d6; ..."
             named = str(unknown("name", f"@{node.name}", [f"@{name}" for name in sorted(defined)]))
+            if stem := max((name for name in defined if node.name.startswith(f"{name}d")), key=len, default=None):
+                named += f" Brackets end a name: (@{stem}){node.name[len(stem) :]}"
             raise point_at(self._text, node.at, named if defined else advice)
         for child in node.children():
             inner = defined | {node.name} if isinstance(node, Let) and child is node.body else defined
@@ -79,12 +99,23 @@ class Evaluator:
                 value = self.die(node.value, scope)
                 if node.name not in node.body.names:
                     return self.die(node.body, scope)
+                if not scope and isinstance(node.body, Let):
+                    self._foresee_cases(node)
                 return value.map(lambda rolled: self.die(node.body, {**scope, node.name: rolled}))
         with self.blaming(node):
             if isinstance(node, Group):
                 return self._group(node, scope)
             assert isinstance(node, Dice)
             return self._dice(node, scope)
+
+    def _foresee_cases(self, node: Node) -> None:
+        """What follows the named rolls is worked out once for each combination of those that it uses."""
+        values: dict[str, Node] = {}
+        while isinstance(node, Let):
+            values[node.name], node = node.value, node.body
+        free = [values[name] for name in sorted(node.names) if not values[name].names]
+        cases = math.prod(len(self.die(value, {}).outcomes) for value in free)
+        budget.foresee(cases * _NODE_STEPS, "trying every value of the named rolls", "Name only the rolls used twice")
 
     def _arguments(self, modifiers: list[Modifier], scope: Scope) -> Die:
         """The values that the modifiers' arguments may have, as tuples of (node, value)."""

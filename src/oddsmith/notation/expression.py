@@ -16,7 +16,7 @@ from oddsmith.notation.evaluate import Evaluator, Scope
 from oddsmith.notation.grammar import read_tree
 from oddsmith.notation.modifiers import EXPLOSIONS, REROLLS
 from oddsmith.notation.reading import in_words
-from oddsmith.notation.syntax import Dice, Faces, If, Node
+from oddsmith.notation.syntax import Dice, Faces, If, Modifier, Node
 
 _read_tree = lru_cache(maxsize=256)(read_tree)
 
@@ -40,6 +40,10 @@ def guarded() -> Iterator[None]:
         raise InputError("the expression is nested too deeply") from None
 
 
+def _explodes(node: Node) -> bool:
+    return (isinstance(node, Modifier) and node.kind in EXPLOSIONS) or any(map(_explodes, node.children()))
+
+
 class Expression:
     def __init__(
         self, text: str, dialect: str | None = None, explode_depth: int | None = None, values: Scope | None = None
@@ -49,7 +53,9 @@ class Expression:
             raise InputError(f'an expression is text, such as "2d6", not {quote(text)}')
         self.text = text.strip()
         self.values = dict(values or {})
-        self.evaluator = Evaluator(text, None if explode_depth is None else whole_number(explode_depth, "the depth"))
+        self.evaluator = Evaluator(
+            text, None if explode_depth is None else whole_number(explode_depth, "the explosion depth")
+        )
         with guarded():
             self.tree = _read_tree(text, dialect_named(dialect))
             self.evaluator.check_names(self.tree, frozenset(self.values))
@@ -67,7 +73,7 @@ class Expression:
         with guarded():
             reading = in_words(self.tree)
         depth = self.evaluator.explode_depth
-        capped = depth is not None and "explode" in reading
+        capped = depth is not None and _explodes(self.tree)
         return f"{reading}; no die explodes more than {plural(depth or 0, 'time')}" if capped else reading
 
     def term(self, node: Dice) -> Term | None:

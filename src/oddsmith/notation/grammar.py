@@ -7,12 +7,11 @@ from typing import Any, get_args
 from lark import Lark, UnexpectedInput
 
 from oddsmith import budget
-from oddsmith.errors import InputError, point_at, quote
+from oddsmith.errors import point_at
 from oddsmith.notation.builder import Builder
 from oddsmith.notation.dialects import AVRAE, FOUNDRY, ROLL20, Dialect, Takes
-from oddsmith.notation.syntax import Call, Link, Misread, Node, Number, is_test
-
-DEEPEST = 100
+from oddsmith.notation.hints import refuse_foreign_forms, syntax_error
+from oddsmith.notation.syntax import DEEPEST, Call, Link, Misread, Node, Number, is_test
 
 _GRAMMAR = r"""
 ?start: expression | BIND expression ";" start -> let
@@ -76,9 +75,9 @@ NOT.2: "not"
 
 # Each character stands for exactly one, so that a place in the cleaned text is that place in the user's.
 _AS_ASCII = str.maketrans("−–—×·÷\u200b\ufeffABCDEFGHIJKLMNOPQRSTUVWXYZ", "---**/  abcdefghijklmnopqrstuvwxyz")
-_PASSED_OVER = re.compile(r"^\s*/r(?:oll)?(?![a-z])|(?<!\[)\[[^\[\]]*\]|#.*")
+_PASSED_OVER = re.compile(r"^\s*(?:[/!]r(?:oll)?|/gmroll|/gr)(?![a-ce-z])|(?<!\[)(?:\[[^\[\]]*\])+|#.*")
 _NO_SPACE = "\ue000"  # passed over like a space, but it does not end a dice term
-_SPACED_X = re.compile(r"(?<=[\d\s)])\s+x\s*[\d(]|(?<=[\d)])x\s+[\d(]")
+_SPACED_X = re.compile(r"(?<=[\d)])\s+x\s*[\d(]|(?<=[\d)])x\s+[\d(]")
 _FOUNDRY_CAP = re.compile(r"(?<![ao])(rr?|xo?)\d+[<>=]")
 
 
@@ -115,19 +114,19 @@ def read_tree(text: str, dialect: Dialect) -> Node:
     cleaned = _PASSED_OVER.sub(_blank, text.translate(_AS_ASCII))
     try:
         _check_brackets(cleaned)
+        refuse_foreign_forms(cleaned)
         if found := _SPACED_X.search(cleaned):
             raise Misread(cleaned.index("x", found.start()), "to multiply, write *; to explode, write x with no spaces")
         if dialect is FOUNDRY and (found := _FOUNDRY_CAP.search(cleaned)):
             raise Misread(found.start(), "oddsmith cannot compute Foundry's cap on the number of rerolls or explosions")
         tree: Any = _parser(dialect).parse(cleaned)
         assert isinstance(tree, Node)
-        if tree.depth > 2 * DEEPEST:
-            raise Misread(tree.at, f"the expression is nested over {DEEPEST} deep")
+        cut = dialect is AVRAE and _has_fractions(tree) and not is_test(tree)
+        return Call(tree.at, "trunc", [tree]) if cut else tree
     except Misread as fault:
         raise point_at(text, fault.at, fault.message) from None
     except UnexpectedInput as fault:
-        raise _syntax_error(text, cleaned.replace(_NO_SPACE, " "), fault) from None
-    return Call(tree.at, "trunc", [tree]) if dialect is AVRAE and _has_fractions(tree) and not is_test(tree) else tree
+        raise syntax_error(text, cleaned.replace(_NO_SPACE, " "), fault, dialect) from None
 
 
 def _has_fractions(node: Node) -> bool:
@@ -147,30 +146,3 @@ def _check_brackets(cleaned: str) -> None:
             raise Misread(found.start(), f"this '{found[0]}' closes nothing")
     if waiting:
         raise Misread(waiting[-1], f"this '{cleaned[waiting[-1]]}' is never closed")
-
-
-def _syntax_error(text: str, cleaned: str, fault: UnexpectedInput) -> InputError:
-    if not cleaned.strip():
-        return InputError("the expression is empty. Try one such as 2d6")
-    token = getattr(fault, "token", None)
-    at_end = token is not None and token.type == "$END"
-    at = len(cleaned.rstrip()) if at_end else fault.pos_in_stream or 0
-    expected = set(getattr(fault, "accepts", None) or getattr(fault, "allowed", None) or ())
-    word = re.match(r"[^\W\d]+|\d+|[<>=!]=|.|", cleaned[at:], re.DOTALL)
-    assert word is not None
-    message = "the expression ends too soon" if at_end else f"unexpected {quote(text[at : at + len(word[0])])}"
-    if "SPECIAL_DIE" in expected:
-        message += ": after d come the sides, as in d6, d%, dF or d{1,2,2,3}"
-    elif "NUMBER" in expected and "D" not in expected and "TAKES_COUNT" not in expected:
-        message += ": this modifier needs a number or a comparison, as in ro1 or cs>=8"
-    elif "D" in expected and "NUMBER" in expected:
-        message += ": expected a number or a roll"
-    elif re.fullmatch("[<>=!]=|[<>=≥≤≠]", word[0]):
-        message += ": comparisons do not chain. Name the roll, as in @r = 2d6; @r > 3 and @r < 9"
-    elif "_THEN" in expected or "_ELSE" in expected:
-        message += ": write if ... then ... else ..."
-    elif cleaned[:at].rstrip().endswith(")") and re.match("[kdrexcmp!]", word[0]):
-        message += ": a modifier follows dice or a group such as {d8,d6}, not a bracket"
-    elif word[0] == ";":
-        message += ": only a named roll, such as @hit = d20, comes before a semicolon"
-    return point_at(text, at, message)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from oddsmith import digits
 from oddsmith.dice.values import whole_number
-from oddsmith.errors import InputError, NeverEnds
+from oddsmith.errors import NeverEnds
 from oddsmith.notation.dialects import ROLL20, Dialect
 from oddsmith.notation.operators import TESTS
-from oddsmith.notation.syntax import Dice, Misread, Modifier, Number
+from oddsmith.notation.reading import dice_name, phrase
+from oddsmith.notation.syntax import Dice, Misread, Modifier
 
 REROLLS = ("reroll", "reroll once")
 EXPLOSIONS = ("explode", "explode once", "compound", "penetrate")
@@ -35,6 +36,8 @@ def arranged(modifiers: Sequence[Modifier], dialect: Dialect) -> list[Modifier]:
         if modifier.kind == "deduct" and not counted:
             example = "3d6>4f1" if dialect is ROLL20 else "3d6cs>=4df1"
             raise Misread(modifier.at, f"failures are taken from a count of successes, as in {example}")
+        if counted and modifier.kind == "count" and dialect is ROLL20:
+            raise Misread(modifier.at, "a roll has one target. To test the count, put a space before the comparison")
         if before and before.kind in COUNTS and not (counted and modifier.kind == "deduct"):
             raise Misread(
                 modifier.at, "a count ends the roll: put other modifiers before it, and df for failures after"
@@ -87,7 +90,9 @@ def check_triggers(node: Dice, settled: Sequence[Settled], faces: Sequence[Any],
     acting = [modifier for modifier in node.modifiers if modifier.kind not in COSMETIC]
     faces_changed = False
     for modifier, trigger in zip(acting, settled):
-        if modifier.kind in REROLLS + EXPLOSIONS:
+        # Roll20's 2d6>7 counts dice, but whoever wrote it meant the total.
+        bare_target = modifier.kind == "count" and not modifier.spelling.isalpha()
+        if modifier.kind in REROLLS + EXPLOSIONS or bare_target:
             hits = [trigger.meets(face) for face in _telling_faces(faces, trigger)]
             if all(hits) and modifier.kind == "reroll":
                 raise NeverEnds("every face is rerolled, so the roll never ends")
@@ -107,13 +112,12 @@ def _telling_faces(faces: Sequence[Any], trigger: Settled) -> Iterable[Any]:
     return {faces[0], faces[-1], *(face for face in near if face in faces)}
 
 
-def _unmet(node: Dice, modifier: Modifier, faces: Sequence[Any]) -> InputError:
+def _unmet(node: Dice, modifier: Modifier, faces: Sequence[Any]) -> Misread:
     reach = f"{digits.outcome(faces[0])} to {digits.outcome(faces[-1])}"
     message = f"no face can meet this trigger: the die runs from {reach}"
-    operand = modifier.selectors[0].operand
-    if modifier.selectors[0].sign != "=":
-        return InputError(f"{message}. To test the total, put a space before the comparison")
-    if modifier.spelling == "x" and all(isinstance(part, Number) for part in (node.count, node.sides, operand)):
-        count, sides, factor = (getattr(part, "text", "") for part in (node.count, node.sides, operand))
-        message += f". x explodes dice; to multiply, write {count}d{sides}*{factor}"
-    return InputError(message)
+    selector = modifier.selectors[0]
+    if modifier.kind == "count" or (selector.sign != "=" and modifier.kind in EXPLOSIONS):
+        message += ". To test the total, put a space before the comparison"
+    elif modifier.spelling == "x":
+        message += f". x explodes dice; to multiply, write {dice_name(node)}*{phrase(selector.operand)}"
+    return Misread(modifier.at, message)

@@ -36,6 +36,8 @@ def _with_change(pool: Pool, die: Die, modifier: Settled, depth: int | None) -> 
     kind, meets = modifier.kind, modifier.meets
     if kind in COUNTS:
         return pool
+    if kind in ("explode", "compound", "penetrate") and depth is None and all(map(meets, die.outcomes)):
+        raise NeverEnds("every face that is not rerolled explodes, so the roll never ends")
     if kind in ("explode", "explode once"):
         return pool.explode(meets, min(1, 1 if depth is None else depth) if kind == "explode once" else depth)
     if kind in ("min", "max"):
@@ -44,8 +46,6 @@ def _with_change(pool: Pool, die: Die, modifier: Settled, depth: int | None) -> 
     if kind in REROLLS:
         fresh = die if kind == "reroll once" else die.reroll(meets, times=None)
         return pool._then(Change(lambda face, _: fresh if meets(face) else face))
-    if depth is None and all(map(meets, die.outcomes)):
-        raise NeverEnds("every face that is not rerolled explodes, so the roll never ends")
     fuse = repeats.fuse_of(die, meets, depth, repeats.TOLERANCE)
     extra = repeats.chain(die, fuse, fuse.depth, (lambda face: face - 1) if kind == "penetrate" else None)
     return pool._then(Change(lambda face, _: face + extra if meets(face) else face))

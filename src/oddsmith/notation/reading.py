@@ -54,10 +54,10 @@ _SELECTOR_WORDS = {
     "l": "the lowest {}",
     "=": "{}s",
     "!=": "all but {}s",
-    "<": "dice below {}",
-    "<=": "dice of {} or less",
-    ">": "dice above {}",
-    ">=": "dice of {} or more",
+    "<": "{things} below {}",
+    "<=": "{things} of {} or less",
+    ">": "{things} above {}",
+    ">=": "{things} of {} or more",
 }
 _MODIFIER_WORDS = {
     "keep": "keep {picked}",
@@ -71,7 +71,7 @@ _MODIFIER_WORDS = {
     "min": "raise each die to at least {value}",
     "max": "lower each die to at most {value}",
     "count": "count {picked}",
-    "deduct": "take away one for each of {picked}",
+    "deduct": "subtract the number of {picked}",
     "highlight": "highlight {picked} (which changes no result)",
     "sort": "sort (which changes no result)",
 }
@@ -80,7 +80,7 @@ _MODIFIER_WORDS = {
 def in_words(node: Node) -> str:
     """The whole expression, as an instruction."""
     if isinstance(node, Let):
-        return f"@{node.name} is one roll of {_part(node.value)}; {in_words(node.body)}"
+        return f"@{node.name} is {'one roll of ' * node.value.rolls}{_part(node.value)}; {in_words(node.body)}"
     if isinstance(node, Chain) and is_test(node) and node.first.rolls:
         link = node.links[0]
         test = f"test whether the total is {COMPARISON_WORDS[link.operator]} {_part(link.operand)}"
@@ -96,18 +96,21 @@ def phrase(node: Node) -> str:
         case Name():
             return f"@{node.name}"
         case Dice():
-            return ", ".join([dice_name(node), *(_modifier(one, node.rerolls_all) for one in node.modifiers)])
+            adds_dice = any(one.kind in ("explode", "compound", "penetrate") for one in node.modifiers)
+            steps = (_modifier(one, "dice", node.rerolls_all and adds_dice) for one in node.modifiers)
+            return ", ".join([dice_name(node), *steps])
         case Group():
             among = "the single dice of" if node.pooled else "the subtotals"
             items = digits.listing([*map(_part, node.items)], "and")
-            return ", ".join([f"{among} {items}", *(_modifier(one, False) for one in node.modifiers)])
+            things = "dice" if node.pooled else "subtotals"
+            return ", ".join([f"{among} {items}", *(_modifier(one, things) for one in node.modifiers)])
         case Chain():
             links = (f"{_OPERATOR_WORDS[link.operator]} {_part(link.operand)}" for link in node.links)
             return " ".join([_part(node.first), *links])
         case Call(function="-", arguments=[Number(text=text)]):
             return f"-{text}"
         case Call():
-            return _FUNCTION_WORDS[node.function].format(" and ".join(map(_part, node.arguments)))
+            return _FUNCTION_WORDS[node.function].format(digits.listing([*map(_part, node.arguments)], "and"))
         case If():
             return f"if {phrase(node.condition)} then {_part(node.then)}, else {phrase(node.otherwise)}"
     return in_words(node)
@@ -119,15 +122,20 @@ def _part(node: Node) -> str:
     return f"({text})" if " " in text and not (isinstance(node, Dice) and not node.modifiers) else text
 
 
-def _selected(selector: Selector) -> str:
-    return _SELECTOR_WORDS[selector.sign].format(_part(selector.operand))
+def _selected(selector: Selector, things: str) -> str:
+    if selector.sign in ("=", "!=") and not isinstance(selector.operand, Number):
+        return f"{things} {'other than' if selector.sign == '!=' else 'equal to'} {_part(selector.operand)}"
+    return _SELECTOR_WORDS[selector.sign].format(_part(selector.operand), things=things)
 
 
-def _modifier(modifier: Modifier, every_roll: bool) -> str:
-    picked = " or ".join(map(_selected, modifier.selectors)) or "the highest face"
+def _modifier(modifier: Modifier, things: str, every_roll: bool = False) -> str:
+    joint = " and " if modifier.kind in ("keep", "drop") else " or "
+    picked = joint.join(_selected(one, things) for one in modifier.selectors) or "the highest face"
     value = _part(modifier.selectors[0].operand) if modifier.selectors else ""
     words = _MODIFIER_WORDS[modifier.kind].format(picked=picked, value=value)
-    return words + " (on every throw)" * (every_roll and modifier.kind.startswith("reroll"))
+    if modifier.spelling == "x" and [one.sign for one in modifier.selectors] == ["="]:
+        return f"{words} (x explodes; * multiplies)"  # a rule book's 2d10x10 means the other
+    return words + " (on extra rolls too)" * (every_roll and modifier.kind.startswith("reroll"))
 
 
 def dice_name(node: Dice) -> str:

@@ -25,8 +25,8 @@ _DIE_BYTES = 600
 @dataclass(slots=True)
 class RolledDie:
     value: Any
-    replaced: list[Any] = field(default_factory=list)
-    """What it showed before it was rerolled, raised or lowered."""
+    replaced: list["RolledDie"] = field(default_factory=list)
+    """How it stood before it was rerolled, raised or lowered."""
     throws: list[Any] = field(default_factory=list)
     """The parts of its value, if explosions were added into it."""
     exploded: bool = False
@@ -35,8 +35,8 @@ class RolledDie:
     """1 for a success, -1 for a failure, 0 for neither; None where dice are summed."""
 
     def replace(self, value: Any) -> None:
-        self.replaced.append(self.value)
-        self.value, self.throws = value, []
+        self.replaced.append(RolledDie(self.value, throws=self.throws, exploded=self.exploded))
+        self.value, self.throws, self.exploded = value, [], False
 
 
 class RolledTerm(NamedTuple):

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from oddsmith.digits import Exact
 
+DEEPEST = 100
+
 
 class Misread(Exception):
     """A fault at a place in the text, raised where the text is not at hand."""
@@ -25,6 +27,8 @@ class Node:
     def __post_init__(self) -> None:
         children = self.children()
         self.depth = 1 + max((child.depth for child in children), default=0)
+        if self.depth > 2 * DEEPEST:  # an operator is two levels, a chain and its link
+            raise Misread(self.at, f"the expression is nested over {DEEPEST} deep")
         self.names = frozenset().union(*(child.names for child in children))
         self.rolls = isinstance(self, Dice) or any(child.rolls for child in children)
 

@@ -9,14 +9,24 @@ from oddsmith.render.document import Block, Column, Document, Fact, Facts, Note,
 _MARKS = {"(": "( ) dropped", "→": "→ rerolled or changed", "!": "! exploded", "*": "* success", "~": "~ failure"}
 
 
+def _face(die: RolledDie) -> str:
+    return "!+".join(map(digits.outcome, die.throws)) if die.throws else digits.outcome(die.value) + "!" * die.exploded
+
+
 def _shown(die: RolledDie) -> str:
-    value = "!+".join(map(digits.outcome, die.throws)) if die.throws else digits.outcome(die.value) + "!" * die.exploded
-    text = "→".join([*map(digits.outcome, die.replaced), value])
+    text = "→".join(map(_face, [*die.replaced, die]))
     return f"({text})" if die.dropped else text + {1: "*", -1: "~"}.get(die.counts or 0, "")
 
 
 def _record(die: RolledDie) -> dict[str, object]:
-    return {"value": die.value, "dropped": die.dropped, "exploded": die.exploded, "replaced": die.replaced}
+    return {
+        "value": die.value,
+        "dropped": die.dropped,
+        "exploded": any(stage.exploded for stage in [*die.replaced, die]),
+        "replaced": [stage.value for stage in die.replaced],
+        "throws": die.throws,
+        "counts": die.counts,
+    }
 
 
 def _dice_text(one: Roll) -> str:

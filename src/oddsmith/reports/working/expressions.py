@@ -6,19 +6,19 @@ from itertools import product
 
 from oddsmith import digits
 from oddsmith.dice import chance
-from oddsmith.errors import InputError, shorten
+from oddsmith.errors import OddsmithError, shorten
 from oddsmith.notation.expression import Expression
 from oddsmith.notation.operators import BINARY, TESTS
 from oddsmith.notation.reading import COMPARISON_WORDS, phrase
 from oddsmith.notation.shapes import PlainSum, as_sum
-from oddsmith.notation.syntax import Call, Chain, Dice, If, Let, Node, Number, is_test
+from oddsmith.notation.syntax import Call, Chain, Dice, Group, If, Let, Node, Number, is_test
 from oddsmith.render.cells import Chance, Quantity
 from oddsmith.render.document import Block, Table
 from oddsmith.render.formula import Part, formula, joined, over, sigma
 from oddsmith.reports.dice import labelled
 from oddsmith.reports.rolls import Labelled, short
 from oddsmith.reports.working import sums
-from oddsmith.reports.working.pools import explain_modifiers
+from oddsmith.reports.working.pools import explain_modifiers, span
 from oddsmith.reports.working.shape import closing_remarks, explain_die, rounding_note
 from oddsmith.reports.working.two_dice import roll_text
 
@@ -61,20 +61,25 @@ def _figures(part: Labelled) -> list[object]:
     die = part.die
     if part.is_test:
         return ["true or false", part.chance(die.weights.get(True, 0), "both")]
-    return [f"{short(die.outcomes[0])} to {short(die.outcomes[-1])}", Quantity.of(die.mean(), part.exact, "both")]
+    return [span(die), Quantity.of(die.mean(), part.exact, "both")]
 
 
 def _steps(expression: Expression, root: Node) -> list[Block]:
     rows: list[list[object]] = []
 
     def visit(node: Node) -> None:
+        if len(rows) >= _MOST_ROWS:
+            return
+        if isinstance(node, Group):
+            for item in node.items:
+                visit(item)
         if isinstance(node, Chain | Call | If):
             for child in [node.first, *(k.operand for k in node.links)] if isinstance(node, Chain) else node.children():
                 visit(child)
         if not isinstance(node, Number) and len(rows) < _MOST_ROWS:
             try:
                 part = Labelled(shorten(phrase(node), 60), expression.part(node))
-            except InputError:  # a branch that is never taken
+            except OddsmithError:  # a branch that is never taken
                 return
             rows.append([part.label, len(part.die.outcomes), *_figures(part)])
 

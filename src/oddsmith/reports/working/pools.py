@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from oddsmith import digits
 from oddsmith.dice import Die
-from oddsmith.errors import shorten
+from oddsmith.errors import TooLarge, shorten
 from oddsmith.notation.expression import Expression
 from oddsmith.notation.modifiers import COSMETIC, EXPLOSIONS, REROLLS, Settled, settle
 from oddsmith.notation.reading import phrase
@@ -14,6 +14,13 @@ from oddsmith.render.document import Block, Table
 from oddsmith.render.formula import choose, formula, over, raised, sigma
 from oddsmith.reports.rolls import short
 
+_MOST_STAGES = 12
+
+
+def span(die: Die) -> str:
+    low, high = short(die.outcomes[0]), short(die.outcomes[-1])
+    return (low if len(die.outcomes) == 1 else f"{low} to {high}") + ", or beyond" * bool(die.error_bound)
+
 
 def explain_modifiers(expression: Expression, node: Dice) -> list[Block]:
     term = expression.term(node)
@@ -22,23 +29,27 @@ def explain_modifiers(expression: Expression, node: Dice) -> list[Block]:
     acting = [modifier for modifier in node.modifiers if modifier.kind not in COSMETIC]
     settled = settle(acting, lambda operand: expression.part(operand).outcomes[0], term.die.outcomes[-1])
     rows = []
-    for applied in range(len(acting) + 1):
+    for applied in [*range(min(len(acting), _MOST_STAGES)), len(acting)]:
         stage = Dice(node.at, node.count, node.sides, acting[:applied], node.rerolls_all)
-        die = expression.part(stage)
-        span = f"{short(die.outcomes[0])} to {short(die.outcomes[-1])}" + ", or beyond" * bool(die.error_bound)
-        rows.append([shorten(phrase(stage), 70), span, Quantity.of(die.mean(), not die.error_bound, "both")])
+        try:
+            die = expression.part(stage)
+        except TooLarge:  # the sum of all the dice can be out of reach where the best few are not
+            continue
+        rows.append([shorten(phrase(stage), 90), span(die), Quantity.of(die.mean(), not die.error_bound, "both")])
     blocks: list[Block] = ["The modifiers apply in turn:", Table.plain(["Stage", "Range", "Mean"], rows)]
-    return blocks + (_first_modifier(settled[0], term.die, term.number) if settled else [])
+    depth = expression.evaluator.explode_depth
+    return blocks + (_first_modifier(settled[0], term.die, term.number, depth) if settled else [])
 
 
-def _first_modifier(modifier: Settled, die: Die, n: int) -> list[Block]:
+def _first_modifier(modifier: Settled, die: Die, n: int, depth: int | None) -> list[Block]:
     """Only the first acts on the dice as written, and so has a formula in their own numbers."""
     if modifier.by_position:
         return _keeping(modifier, die, n) if len(modifier.selectors) == 1 else []
     p = sum((chance for face, chance in die.items() if modifier.meets(face)), Fraction(0))
     if modifier.kind == "count":
         return [
-            f"Each die is counted with chance {digits.exact(p)}, whatever the others show, so the count is binomial:",
+            f"Each die is counted with chance {digits.exact(p)}, whatever the others show, so the number counted "
+            "is binomial:",
             formula("P(k) = {} {} {}", choose(n, "k"), raised(p, "k"), raised(1 - p, f"{n} − k")),
         ]
     if modifier.kind in REROLLS and p < 1:
@@ -51,6 +62,12 @@ def _first_modifier(modifier: Settled, die: Die, n: int) -> list[Block]:
             else formula("P(f stands) = P(f) × (1 + p + {} + ⋯) = P(f) × {}", raised("p", 2), 1 / (1 - p)),
         ]
     if modifier.kind in EXPLOSIONS and modifier.kind != "explode once" and p < 1:
+        if depth is not None:
+            return [
+                f"A throw explodes with chance p = {digits.exact(p)}. At a depth of {depth}, a die's mean number of "
+                "throws is a geometric series cut short:",
+                formula("{} {} = {}", sigma("k = 0", depth), raised("p", "k"), (1 - p ** (depth + 1)) / (1 - p)),
+            ]
         return [
             f"A throw explodes with chance p = {digits.exact(p)}, so a die explodes k times or more with chance p^k. "
             "With no limit, its mean number of throws is a geometric series:",
@@ -75,8 +92,9 @@ def _keeping(modifier: Settled, die: Die, n: int) -> list[Block]:
         ]
     beyond, short_of = ("above", "below") if highest else ("below", "above")
     return [
-        f"Sort the rolls by t, the {edge} kept die, and by the number a of dice {beyond} t. No more than {n - kept} of "
-        f"the others can be {short_of} t. The total is then ({kept} − a) × t plus a dice that are {beyond} t, and",
+        f"Sort the rolls by t, the {edge} kept die, and by the number a < {kept} of dice {beyond} t. "
+        f"No more than {n - kept} of the others can be {short_of} t. "
+        f"The total is then ({kept} − a) × t plus a dice that are {beyond} t, and",
         formula(
             "P(t, a) = {} {} {} {} {} {}",
             choose(n, "a"),

@@ -1,0 +1,93 @@
+"""Bad input gets a message that names the cause, and a caret under it."""
+
+import pytest
+
+from oddsmith import InputError, NeverEnds, TooLarge, parse
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text", "column", "words"),
+    [
+        (None, "4d6d1", 4, "write dl1"),
+        (None, "4d6r1", 4, "ro to reroll once, or rr to reroll until"),
+        (None, "3d6x10", 4, "write 3d6*10"),
+        (None, "d%x1000", 3, "write 1d100*1000"),
+        (None, "3d6 x 10", 5, "to multiply, write *"),
+        (None, "(2d6+6)x5", 8, "to multiply, write *"),
+        (None, "3d6!>7", 4, "put a space before"),
+        (None, "3d6ro7", 4, "no face can meet"),
+        (None, "1 < d6 < 4", 8, "do not chain"),
+        (None, "2d", 3, "after d come the sides"),
+        (None, "2d6 +", 6, "ends too soon"),
+        (None, "(2d6", 1, "never closed"),
+        (None, "7 (2d6)", 3, "operator"),
+        (None, "d20+5 to hit", 7, "after a #"),
+        (None, "if d2 = 1 then 1", 17, "if ... then ... else"),
+        (None, "1 + if 1 then 1 else 2", 5, "in brackets"),
+        (None, "(2d6)kh1", 6, "not a bracket"),
+        (None, "{4d6}kh3", 1, "group of one"),
+        (None, "flor(d6)", 1, "'floor'"),
+        (None, "@n = 2; @nd6", 9, "(@n)d6"),
+        (None, "if 1 then 1 else @x", 18, "@x has no value"),
+        (None, "[a] d6 ÷ (d2 − 1)", 8, "division by zero"),
+        (None, "d0", 2, "number of sides"),
+        ("roll20", "2d6>7", 4, "put a space before"),
+        ("roll20", "d20+d4>15", 7, "put a space before"),
+        ("roll20", "3d6>4>1", 6, "one target"),
+        ("roll20", "2d6mt", 4, "dice matching"),
+        ("roll20", "{3d20+5}>15", 1, "arithmetic on each die"),
+        ("roll20", "d20+@{str}", 5, "attribute"),
+        ("roll20", "d20+?{Bonus|0}", 5, "roll query"),
+        ("roll20", "d20 &{tracker}", 5, "roll options"),
+        ("roll20", "1t[loot]", 2, "rollable table"),
+        ("foundry", "{2d6+1d8}kh1", 1, "group of one"),
+        ("foundry", "3d6ms>10", 4, "margin of success"),
+        ("foundry", "3d6even", 4, "even and odd"),
+        ("foundry", "5d10x2>8", 5, "cap on the number"),
+        ("foundry", "3dc", 1, "coin"),
+        ("foundry", "d20+@abilities.str.mod", 5, "roll data"),
+        ("avrae", "4d6r1", 4, "bare r"),
+        ("avrae", "3d6cs>4", 4, "does not count"),
+        ("avrae", "4d6ra6", 4, "reroll and add"),
+        ("avrae", "4d6rol1", 4, "highest or lowest"),
+        ("avrae", "{d6,d8}kh1", 1, "(d8,d6)kh1"),
+        ("avrae", "(4d6)kh1", 6, "(d8,d6)"),
+        ("avrae", "1d20 adv", 6, "2d20kh1"),
+    ],
+)
+def test_refusal(dialect, text, column, words):
+    with pytest.raises(InputError) as raised:
+        parse(text, dialect)
+    message, quoted, caret = str(raised.value).splitlines()
+    assert words in message
+    assert (raised.value.column, quoted, caret) == (column, f"  {text}", " " * (column + 1) + "^")
+
+
+HUGE = {
+    "dice": "999999d999999",
+    "sides": "d1000000000000",
+    "faces": "d{1..1000000000000}",
+    "pool": "99999999999999999999d6kh3",
+    "power": "9^9^9",
+    "names": "@a = d1000; @b = d1000; @c = d1000; @a * @b * @c",
+    "brackets": "(" * 100_000 + "1" + ")" * 100_000,
+    "signs": "-" * 2000 + "1",
+    "tower": "2^" * 2000 + "1",
+    "spaces": "1" + " " * 200_000 + "+",
+}
+
+
+@pytest.mark.parametrize("kind", HUGE)
+def test_huge_input(kind):
+    with pytest.raises((TooLarge, InputError)):
+        parse(HUGE[kind])
+
+
+def test_a_reroll_can_leave_only_exploding_faces():
+    with pytest.raises(NeverEnds, match="not rerolled"):
+        parse("d6r<5!", "roll20")
+
+
+def test_an_unknown_dialect():
+    with pytest.raises(InputError, match="did you mean 'roll20'"):
+        parse("d6", "rol20")

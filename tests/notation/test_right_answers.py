@@ -1,0 +1,66 @@
+"""Questions that other tools get wrong. Each answer was worked out by enumeration or a geometric series."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from oddsmith import NeverEnds, chance, parse
+
+
+def assert_equal(die, found, right):
+    assert abs(found - right) <= (1e-9 if die.error_bound else 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "dialect", "mean"),
+    [
+        ("2d6ro<3", None, F(25, 3)),
+        ("2d6ro<2", "roll20", F(25, 3)),
+        ("3d4min3", None, F(39, 4)),
+        ("8d4kh4!", None, F(61285, 3072)),
+        ("5d10!>=9cs>=8", None, F(15, 8)),
+        ("d6!p", None, 4),
+        ("2d20kh1", None, F(553, 40)),
+        ("3d6cs>=3df1", None, F(3, 2)),
+    ],
+)
+def test_means(text, dialect, mean):
+    die = parse(text, dialect)
+    assert_equal(die, die.mean(), mean)
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("2d6ro<3 = 2", F(1, 324)),
+        ("2d6!!kh1 >= 10", F(23, 144)),
+        ("2d6kh1! >= 10", F(11, 72)),
+        ("2d6!kh1 >= 10", 0),
+        ("5d10!>=9cs>=8 = 0", F(16807, 100000)),
+        ("d6!p = 6", F(1, 36)),
+        ("3d6cs>=3df1 < 0", F(19, 216)),
+    ],
+)
+def test_chances(text, right):
+    die = parse(text)
+    assert_equal(die, chance(die), right)
+
+
+def test_trunc_cuts_toward_zero():
+    assert dict(parse("trunc(4dF/2)").weights) == {-2: 1, -1: 14, 0: 51, 1: 14, 2: 1}
+
+
+def test_a_difference_can_be_negative():
+    assert parse("d20 - d4").outcomes == tuple(range(-3, 20))
+
+
+def test_a_name_holds_one_roll():
+    assert parse("@a = d6; @a - @a").outcomes == (0,)
+
+
+@pytest.mark.parametrize("text", ["d1!", "d6rr<7", "d6!!>0", "d1!p"])
+def test_a_roll_without_end(text, oddsmith_cli):
+    with pytest.raises(NeverEnds):
+        parse(text)
+    status, _, err = oddsmith_cli("roll", text)
+    assert status == 2 and "never ends" in err
