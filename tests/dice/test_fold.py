@@ -66,3 +66,8 @@ def test_too_many_moves_are_refused_before_the_first_step():
 def test_mistakes_are_named(arguments, message):
     with pytest.raises(InputError, match=message):
         Pool([d(6)]).fold(*arguments)
+
+
+def test_the_table_of_moves_counts_as_memory():
+    with limits(memory="1M"), pytest.raises(TooLarge, match="memory"):
+        Pool({d(3): 300}).fold(lambda *_: 0, 0)

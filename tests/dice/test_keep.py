@@ -60,3 +60,18 @@ def test_one_position_of_many_is_a_binomial_tail():
 
 def test_the_lowest_of_many_unlike_dice():
     assert Pool({d(6): 20_000, d(8): 20_000})[0].at_least(2) == Fraction(35, 48) ** 20_000
+
+
+@given(st.lists(weighted(st.integers(-1, 4), 3), min_size=5, max_size=6), st.integers(3, 4), st.sets(st.integers(0, 4)))
+def test_either_end_of_many_unlike_dice(dice, kept, counted):
+    rolls = enumerate_rolls(lambda *roll: tuple(sorted(roll)), *dice)
+    for end in (slice(kept), slice(-kept, None)):
+        ends, pool = enumerate_rolls(lambda roll, end=end: roll[end], rolls), Pool(map(Die, dice))[end]
+        assert_matches(pool.sum(), enumerate_rolls(sum, ends))
+        assert_matches(pool.count(counted), enumerate_rolls(lambda roll: sum(face in counted for face in roll), ends))
+
+
+@pytest.mark.parametrize("kept", [2, 12, 13])
+def test_dice_with_long_weights(kept):
+    pool = Pool([d(3).explode(depth=1).reroll({1}, 30)] * 14).highest(kept)
+    assert pool.sum() == pool.fold(lambda total, face, count: total + face * count, 0)

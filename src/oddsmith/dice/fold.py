@@ -34,9 +34,11 @@ class _Cursor:
         self._to_come = [die.total for die in self.dice]
         self._showing: list[int] = []
         self._moves: dict[Node, list[Move]] = {}
+        self._moves_held = 0
         for hand, _ in mixture.hands:
             budget.reserve(budget.table_bytes(hand.size, hand.bits), _WHAT, remedy)
         self.start: dict[Node, int] = defaultdict(int)
+        self._move_bytes = _STATE_BYTES + 8 * len(self.dice) + max(hand.bits for hand, _ in mixture.hands) // 16
         places = {die: place for place, die in enumerate(self.dice)}
         scales = whole_weights([chance / hand.total for hand, chance in mixture.hands])
         for (hand, _), scale in zip(mixture.hands, scales):
@@ -55,7 +57,7 @@ class _Cursor:
     def turn_to(self, face: Any) -> None:
         self._showing = [die.weights.get(face, 0) for die in self.dice]
         self._to_come = [left - weight for left, weight in zip(self._to_come, self._showing)]
-        self._moves = {_DONE: [(_DONE, 0, 1)]}
+        self._moves, self._moves_held = {_DONE: [(_DONE, 0, 1)]}, 0
 
     def moves(self, node: Node) -> list[Move]:
         if (known := self._moves.get(node)) is not None:
@@ -68,7 +70,7 @@ class _Cursor:
                 branches = len(ways) * len(shown)
                 budget.spend(branches * (20 + len(numbers) // 4 + number // 10), _WHAT, self._remedy)
                 budget.spend(len(shown) * (len(shown) ** 2 // 5000), _WHAT, self._remedy)  # the binomials
-                budget.reserve(branches * (_STATE_BYTES + 8 * len(numbers)), _WHAT, self._remedy)
+                budget.reserve((self._moves_held + branches) * self._move_bytes, _WHAT, self._remedy)
                 choices = [(number - count, math.comb(number, count) * weight**count) for count in shown]
                 ways = [
                     ([*left[:place], rest, *left[place + 1 :]], so_far * factor)
@@ -82,6 +84,7 @@ class _Cursor:
             after, rest = self._settled(left, kept >> count)
             merged[after, (kept & (1 << count) - 1).bit_count()] += weight * rest
         self._moves[node] = [(after, count, weight) for (after, count), weight in merged.items()]
+        self._moves_held += len(merged)
         return self._moves[node]
 
 

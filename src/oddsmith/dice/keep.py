@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
+from operator import mul
 from typing import Any
 
 from oddsmith import budget
@@ -16,6 +17,9 @@ from oddsmith.dice.fold import fold
 from oddsmith.dice.hands import Group, Hand, Mixture, faces_of
 
 _WHAT = "summing the kept dice"
+_FEW_KEPT = 12  # up to here, updating every power beats multiplying polynomials
+_FEW_STATES = 20  # up to here, placing the dice one by one beats multiplying polynomials
+_SHORT_BYTES = 2000  # up to here, loading FLINT costs more than it saves
 
 
 class KeptSums:
@@ -86,18 +90,28 @@ def _dense_sum(hand: Hand, faces: Sequence[Any], worth: list[int], bits: int) ->
     weights = [[group.die.weights.get(face, 0) for face in faces] for group in hand.groups]
     if kept[-1] + 1 < size - kept[0]:
         worth, weights, kept = worth[::-1], [row[::-1] for row in weights], [size - 1 - at for at in reversed(kept)]
-    if len(weights) == 1 and kept[0] == size - len(kept):
+    numbers, from_top = [group.number for group in hand.groups], kept[0] == size - len(kept)
+    if from_top and len(weights) == 1:
         falling = worth[0] > worth[-1]
         rising = [worth[0] - value for value in worth] if falling else worth
         if rising[0] == 0 and all(low <= high for low, high in pairwise(rising)):
             fair = rising == list(range(len(rising))) and sum(weights[0]) == len(rising)
-            top = (
-                _fair_top(len(rising), size, len(kept), bits)
-                if fair
-                else _top(rising, weights[0], size, len(kept), bits)
-            )
+            if fair:
+                top = _fair_top(len(rising), size, len(kept), bits)
+            else:
+                top = (_top_few if len(kept) <= _FEW_KEPT else _top)(rising, weights[0], size, len(kept), bits)
             return top[::-1] if falling else top
-    return _any_positions(worth, weights, [group.number for group in hand.groups], kept, bits)
+    if from_top and _many_states(numbers, len(kept)):
+        return _unlike_top(worth, weights, numbers, len(kept), bits)
+    return _any_positions(worth, weights, numbers, kept, bits)
+
+
+def _many_states(numbers: list[int], kept: int) -> bool:
+    """Whether there are many ways to take fewer than `kept` dice from groups of these sizes."""
+    if len(numbers) == 1:
+        return False
+    ways = math.comb(min(len(numbers), _FEW_STATES) + kept - 1, kept - 1)
+    return min(ways, math.prod(number + 1 for number in numbers)) > _FEW_STATES
 
 
 def _at_most_hits(number: int, most: int, hit: int, miss: int) -> int:
@@ -117,8 +131,11 @@ def _one_position(hand: Hand, faces: Sequence[Any], bits: int) -> list[int]:
     terms = above + 1 if len(hand.groups) == 1 else (above + 1) * len(hand.groups) * 20
     budget.reserve(budget.table_bytes(len(faces) + (len(hand.groups) > 1) * sums.FLINT_PEAK * above, bits), _WHAT)
     budget.spend(len(faces) * (terms * (3 + bits // 500) + budget.product_steps(bits, bits)), _WHAT)
-    lows = [list(accumulate(group.die.weights.get(face, 0) for face in faces)) for group in hand.groups]
-    if len(lows) == 1:
+    lows = [list(accumulate(map(group.die.weights.get, faces, repeat(0)))) for group in hand.groups]
+    if not above:
+        numbers = [group.number for group in hand.groups]
+        within = [math.prod(map(pow, column, numbers)) for column in zip(*lows)]
+    elif len(lows) == 1:
         within = [_at_most_hits(hand.size, above, lows[0][-1] - low, low) for low in lows[0]]
     else:
         from flint import fmpz_poly
@@ -185,6 +202,59 @@ def _top(worth: list[int], weights: list[int], number: int, kept: int, bits: int
     return list(map(int, total.coeffs()))
 
 
+def _top_few(worth: list[int], weights: list[int], number: int, kept: int, bits: int) -> list[int]:
+    """As `_top`, from the highest face down, with each power of the faces above packed into one integer.
+
+    A face adds a constant to that polynomial, so the powers follow from the last ones as in Pascal's triangle.
+    """
+    length, slot = kept * worth[-1] + 1, bits // 8 + 1
+    budget.reserve(budget.table_bytes(length, 2 * kept * bits), _WHAT)
+    budget.spend(len(worth) * kept * (kept * 5 + length * slot * (8 * kept + bits // 20) // 20_000), _WHAT)
+    total: Any = 0
+    if length * slot > _SHORT_BYTES:
+        from flint import fmpz
+
+        total = fmpz(0)
+    powers, below, last = [total + 1] + [total] * (kept - 1), sum(weights), worth[-1]
+    for value, weight in zip(reversed(worth), reversed(weights)):
+        below, shift, last = below - weight, 8 * slot * (last - value), value
+        powers = [power << above * shift for above, power in enumerate(powers)]
+        total = (total << kept * shift) + sum(map(mul, powers, _thresholds(number, kept, below, weight)))
+        for done in range(kept - 1):
+            for above in range(kept - 1, done, -1):
+                powers[above] += powers[above - 1] * weight
+    return _unpacked(int(total), length, slot)
+
+
+def _unlike_top(worth: list[int], weights: list[list[int]], numbers: list[int], kept: int, bits: int) -> list[int]:
+    """A face is the lowest kept when too few dice are above it, unless too few are above the face below as well.
+
+    With y counting the dice above a face and x adding them up, each die is a factor (within + y above(x)), and
+    "too few" cuts the product off at y^kept. A long enough power of x stands in for y.
+    """
+    from flint import fmpz_poly
+
+    length = kept * max(worth) + 1
+    cut = kept * length
+    budget.reserve(budget.table_bytes(cut, sums.FLINT_PEAK * bits), _WHAT)
+    products = sum(min(number, kept).bit_length() + 1 for number in numbers)
+    budget.spend(len(worth) * products * sums.flint_steps(cut, bits) // 4, _WHAT)
+    dice, sums_so_far = [fmpz_poly([sum(row)]) for row in weights], fmpz_poly([])
+    for face in reversed(range(len(worth))):
+        too_few = fmpz_poly([1])
+        for die, number in zip(dice, numbers):
+            too_few = too_few.mul_low(die.pow_trunc(number, cut), cut)
+        for above in range(kept):
+            part = too_few.right_shift(above * length).truncate(length)
+            sums_so_far += part.left_shift((kept - above) * worth[face])
+            if face + 1 < len(worth):
+                sums_so_far -= part.left_shift((kept - above) * worth[face + 1])
+        for die, row in zip(dice, weights):
+            die[0] -= row[face]
+            die[length + worth[face]] += row[face]
+    return list(map(int, sums_so_far.coeffs()))
+
+
 def _any_positions(
     worth: list[int], weights: list[list[int]], numbers: list[int], kept: Sequence[int], bits: int
 ) -> list[int]:
@@ -219,5 +289,9 @@ def _any_positions(
                     ways = ((weight + to_come[place]) ** number - unfinished) * others
                     finished += packed * ways << shift * (len(kept) - kept_before[placed])
             states = following
-    raw = finished.to_bytes(length * slot, "little")
+    return _unpacked(finished, length, slot)
+
+
+def _unpacked(packed: int, length: int, slot: int) -> list[int]:
+    raw = packed.to_bytes(length * slot, "little")
     return [int.from_bytes(raw[at : at + slot], "little") for at in range(0, len(raw), slot)]

@@ -1,6 +1,5 @@
 """The pool: several dice rolled together and read as a sorted set."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
@@ -36,16 +35,15 @@ class Pool:
     def __init__(self, dice: Iterable[Die] | Mapping[Die, int]) -> None:
         if isinstance(dice, str | Pool) or not isinstance(dice, Iterable):
             raise InputError(f"a Pool takes a list of dice, such as [d(6)] * 4, not {quote(dice)}")
-        numbers: Counter[Die] = Counter()
-        for die, number in (
-            dice.items() if isinstance(dice, Mapping) else Counter(map(as_die, sized(dice, "the pool"))).items()
-        ):
-            numbers[as_die(die)] += whole_number(number, "the number of dice")
-        if numbers.total() > _MOST_DICE:
-            budget.reserve(numbers.total(), "the pool")
+        if isinstance(dice, Mapping):
+            numbers = _merged((die, whole_number(number, "the number of dice")) for die, number in dice.items())
+        else:
+            numbers = _merged((die, 1) for die in sized(dice, "the pool"))
+        if (size := sum(numbers.values())) > _MOST_DICE:
+            budget.reserve(size, "the pool")
         if written_two_ways(numbers):
-            numbers = sum((Counter({die.map(comparable): number}) for die, number in numbers.items()), Counter())
-        self._dice = +numbers
+            numbers = _merged((die.map(comparable), number) for die, number in numbers.items())
+        self._dice: dict[Die, int] = numbers
         self._parts: tuple[Pool, ...] = ()
         self._steps: tuple[Step, ...] = ()
 
@@ -67,7 +65,7 @@ class Pool:
         else:
             groups = tuple(Group(without_bound(die), die, number) for die, number in self._dice.items())
             bound = sum((number * die.error_bound for die, number in self._dice.items() if die.error_bound), EXACT)
-            mixture = Mixture([(Hand(groups, range(self._dice.total())), Fraction(1))], bound)
+            mixture = Mixture([(Hand(groups, range(sum(self._dice.values()))), Fraction(1))], bound)
         for step in self._steps if steps is None else steps:
             mixture = step.apply(mixture)
         return mixture
@@ -193,6 +191,15 @@ class Pool:
     def __repr__(self) -> str:
         dice = ", ".join(f"{number} × {shorten(repr(die))}" for die, number in self._dice.items())
         return f"<Pool of {dice or 'no dice'}{''.join(', ' + type(step).__name__.lower() for step in self._steps)}>"
+
+
+def _merged(dice: Iterable[tuple[Any, int]]) -> dict[Die, int]:
+    numbers: dict[Die, int] = {}
+    for given, number in dice:
+        die = as_die(given)
+        if number:
+            numbers[die] = numbers.get(die, 0) + number
+    return numbers
 
 
 def _once_per_roll(function: Callable[[Any], Any], faces: Sequence[Any]) -> Callable[[Any], Any]:

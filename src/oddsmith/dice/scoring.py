@@ -13,13 +13,15 @@ from oddsmith.dice.hands import Group, Mixture
 from oddsmith.dice.keep import KeptSums
 from oddsmith.dice.mixing import mix
 from oddsmith.dice.steps import Score, known_source
-from oddsmith.dice.values import exact_number
+from oddsmith.dice.values import Kind, exact_number
 
 
 def total_score(pool: Mixture, score: Score | None) -> Die:
     """With no `score`, a die is worth its face."""
     if all(hand.is_whole for hand, _ in pool.hands):
         return _of_whole_hands(pool, score)
+    if score is None and all(group.die._kind is Kind.INTEGERS for hand, _ in pool.hands for group in hand.groups):
+        return of_integers(pool, {face: face for face in pool.faces()})
     worth: dict[Any, Any] = {}
     for die, source in dict.fromkeys(group[:2] for hand, _ in pool.hands for group in hand.groups):
         for face, value in zip(die.outcomes, (score(f, source) for f in die.outcomes) if score else die._numbers()):
