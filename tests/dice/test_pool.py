@@ -91,6 +91,17 @@ def test_unlike_dice_each_explode_on_their_own_highest_face(dice, depth, keep):
     pool = Pool(map(Die, dice)).explode(depth=depth)
     assert_matches(pool.sum(), enumerate_rolls(lambda *rolled: sum(map(sum, rolled)), *chains))
     assert_matches(pool[keep].sum(), enumerate_rolls(lambda *rolled: sum(sorted(sum(rolled, ()))[keep]), *chains))
+    for kept in (1, 2):
+        ends = enumerate_rolls(lambda *rolled: tuple(sorted(sum(rolled, ()))), *chains)
+        assert_matches(pool.highest(kept).map(tuple), read(ends, lambda roll, kept=kept: roll[-kept:]))
+        assert_matches(pool.lowest(kept).sum(), read(ends, lambda roll, kept=kept: sum(roll[:kept])))
+    assert_matches(pool[-len(dice)], read(ends, lambda roll: roll[-len(dice)]))
+    assert_matches(pool[len(dice) - 1], read(ends, lambda roll: roll[len(dice) - 1]))
+
+
+def test_the_best_of_many_unlike_exploding_dice():
+    best = Pool([d(sides) for sides in (4, 6, 8, 10, 12)]).explode().highest(2).sum()
+    assert abs(best.probability(24) - Fraction(1, 144)) <= best.error_bound < 1e-11
 
 
 UNLIMITED = {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from typing import Any, overload
 
 from oddsmith import budget
@@ -66,8 +67,11 @@ class Pool:
             groups = tuple(Group(without_bound(die), die, number) for die, number in self._dice.items())
             bound = sum((number * die.error_bound for die, number in self._dice.items() if die.error_bound), EXACT)
             mixture = Mixture([(Hand(groups, range(sum(self._dice.values()))), Fraction(1))], bound)
-        for step in self._steps if steps is None else steps:
-            mixture = step.apply(mixture)
+        for step, following in pairwise([*(self._steps if steps is None else steps), None]):
+            if isinstance(step, PerDie) and isinstance(following, Keep):
+                mixture = step.apply(mixture, following.reach)
+            elif step:
+                mixture = step.apply(mixture)
         return mixture
 
     def _total(self, worth: Callable[[Any], Any] | None = None) -> Die:
@@ -83,11 +87,12 @@ class Pool:
     def highest(self, count: int = 1) -> "Pool":
         """Keep the highest dice: all of them, if there are no more than `count`."""
         count = whole_number(count, "the number of dice to keep")
-        return self._then(Keep(lambda kept: kept[max(0, len(kept) - count) :]))
+        return self._then(Keep(lambda kept: kept[max(0, len(kept) - count) :], count))
 
     def lowest(self, count: int = 1) -> "Pool":
         """Keep the lowest dice."""
-        return self[: whole_number(count, "the number of dice to keep")]
+        count = whole_number(count, "the number of dice to keep")
+        return self._then(Keep(lambda kept: kept[:count], count))
 
     def middle(self, count: int = 1) -> "Pool":
         """Keep the middle dice. An odd one out is dropped from the low end."""
@@ -109,7 +114,8 @@ class Pool:
         several = isinstance(positions, Iterable)
         listed = sized(positions, "listing the kept dice") if several else [positions]
         wanted = [whole_number(at, "a position", least=None) for at in listed]
-        pool = self._then(Keep(lambda kept: _at_positions(kept, wanted)))
+        reach = None if several else max(wanted[0] + 1, -wanted[0])
+        pool = self._then(Keep(lambda kept: _at_positions(kept, wanted), reach))
         if several:
             return pool
         with budget.job():

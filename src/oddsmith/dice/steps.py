@@ -93,6 +93,8 @@ class Keep:
     """Keeps positions: `pick` takes those kept so far, ascending."""
 
     pick: Callable[[Sequence[int]], Sequence[int]]
+    reach: int | None = None
+    """How many dice it looks at, if those all lie at one end."""
 
     def apply(self, pool: Mixture) -> Mixture:
         pool.faces(in_order=True)
@@ -109,6 +111,15 @@ class Select:
         return Mixture(_gathered(one for hand, p in pool.hands for one in _laid_out(hand, p, self.choose)), pool.bound)
 
 
+def _within_reach(outcomes: Outcomes, reach: int) -> Outcomes:
+    """A keep from one end cannot tell how many dice past its reach are sure to show one face, so those cases merge."""
+    merged: dict[tuple[Group, ...], Fraction] = defaultdict(Fraction)
+    for groups, chance in outcomes:
+        key = tuple(g._replace(number=min(g.number, reach)) if g.die.total == 1 else g for g in groups)
+        merged[key] += chance
+    return [(list(groups), chance) for groups, chance in merged.items()]
+
+
 class PerDie:
     def score(self, then: Score) -> Score:
         """The score of a die before this step, given its score after it."""
@@ -118,8 +129,14 @@ class PerDie:
         """What the group may become, and the error that this adds."""
         raise NotImplementedError
 
-    def apply(self, pool: Mixture) -> Mixture:
-        become = cache(self.become)
+    def apply(self, pool: Mixture, reach: int | None = None) -> Mixture:
+        """`reach` is that of a keep that comes next."""
+
+        @cache
+        def become(group: Group) -> tuple[Outcomes, Fraction]:
+            outcomes, error = self.become(group)
+            return _within_reach(outcomes, reach) if reach else outcomes, error
+
         hands = whole_hands(pool)
         bound = pool.bound + sum(chance * become(group)[1] for hand, chance in hands for group in hand.groups)
         after = (one for hand, p in hands for one in _combined([become(group)[0] for group in hand.groups], p))
