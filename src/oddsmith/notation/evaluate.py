@@ -11,7 +11,7 @@ from oddsmith.dice.die import as_die, sized
 from oddsmith.dice.values import weight_of, whole_number
 from oddsmith.errors import InputError, point_at, unknown
 from oddsmith.notation import operators
-from oddsmith.notation.modifiers import KEEPS, Settled, check_triggers, settle
+from oddsmith.notation.modifiers import EXPLOSIONS, KEEPS, Settled, check_triggers, settle
 from oddsmith.notation.pools import pool_of, result_of, with_keep
 from oddsmith.notation.syntax import (
     Call,
@@ -34,6 +34,15 @@ Scope = Mapping[str, Any]
 """The one value that each @name holds."""
 
 _NODE_STEPS = 150
+
+
+def _size_sum(node: Dice, number: Any, faces: int) -> None:
+    """Refuse a hopeless sum before its one die is worked out, which is slow in itself if the die is large."""
+    if all(modifier.kind in (*EXPLOSIONS, "reroll once") for modifier in node.modifiers):
+        # These leave about as many totals as the plain dice have, or more, with weights at least as long.
+        number = max(0, int(number))
+        size = budget.table_bytes(number * (faces - 1), number * (faces.bit_length() - 1))
+        budget.reserve(size // 2, "summing the dice")
 
 
 class Evaluator:
@@ -134,6 +143,7 @@ class Evaluator:
             return kinds.map(lambda boxed: counts @ boxed[0])
 
         def result(boxed: tuple[Die], arguments: Any) -> Die:
+            _size_sum(node, counts.outcomes[-1], len(boxed[0].outcomes))
             settled = self._settled(node, boxed[0], arguments)
 
             def of_number(number: int) -> Die:
