@@ -66,6 +66,7 @@ def test_refusal(dialect, text, column, words):
 HUGE = {
     "dice": "999999d999999",
     "exploding dice": "999999d99999!",
+    "rerolled dice": "999999d99999rr1min3",
     "sides": "d1000000000000",
     "faces": "d{1..1000000000000}",
     "pool": "99999999999999999999d6kh3",

@@ -11,8 +11,8 @@ from oddsmith.dice.die import as_die, sized
 from oddsmith.dice.values import weight_of, whole_number
 from oddsmith.errors import InputError, point_at, unknown
 from oddsmith.notation import operators
-from oddsmith.notation.modifiers import EXPLOSIONS, KEEPS, Settled, check_triggers, settle
-from oddsmith.notation.pools import pool_of, result_of, with_keep
+from oddsmith.notation.modifiers import KEEPS, Settled, check_triggers, settle
+from oddsmith.notation.pools import pool_of, result_of, size_sum, with_keep
 from oddsmith.notation.syntax import (
     Call,
     Chain,
@@ -34,15 +34,6 @@ Scope = Mapping[str, Any]
 """The one value that each @name holds."""
 
 _NODE_STEPS = 150
-
-
-def _size_sum(node: Dice, number: Any, faces: int) -> None:
-    """Refuse a hopeless sum before its one die is worked out, which is slow in itself if the die is large."""
-    if all(modifier.kind in (*EXPLOSIONS, "reroll once") for modifier in node.modifiers):
-        # These leave about as many totals as the plain dice have, or more, with weights at least as long.
-        number = max(0, int(number))
-        size = budget.table_bytes(number * (faces - 1), number * (faces.bit_length() - 1))
-        budget.reserve(size // 2, "summing the dice")
 
 
 class Evaluator:
@@ -131,8 +122,9 @@ class Evaluator:
         operands = [selector.operand for modifier in modifiers for selector in modifier.selectors]
         return combine(lambda *values: tuple(zip(operands, values)), *(self.die(one, scope) for one in operands))
 
-    def _settled(self, node: Dice, die: Die, arguments: Any) -> list[Settled]:
+    def _settled(self, node: Dice, die: Die, arguments: Any, most_dice: int = 0) -> list[Settled]:
         settled = settle(node.modifiers, dict(arguments).__getitem__, die.outcomes[-1])
+        size_sum(die, most_dice, settled)
         check_triggers(node, settled, die.outcomes, capped=self.explode_depth is not None)
         return settled
 
@@ -143,8 +135,7 @@ class Evaluator:
             return kinds.map(lambda boxed: counts @ boxed[0])
 
         def result(boxed: tuple[Die], arguments: Any) -> Die:
-            _size_sum(node, counts.outcomes[-1], len(boxed[0].outcomes))
-            settled = self._settled(node, boxed[0], arguments)
+            settled = self._settled(node, boxed[0], arguments, most_dice=int(counts.outcomes[-1]))
 
             def of_number(number: int) -> Die:
                 return result_of(pool_of(boxed[0], number, settled, self.explode_depth, node.rerolls_all), settled)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from oddsmith import budget
 from oddsmith.dice import Die, Pool, repeats
 from oddsmith.dice.steps import Change, Filter, Select
 from oddsmith.errors import NeverEnds
@@ -61,3 +62,24 @@ def result_of(pool: Pool, modifiers: Sequence[Settled]) -> Die:
     if any(modifier.kind in COUNTS for modifier in modifiers):
         return pool._total(lambda face: worth(modifiers, face))
     return pool.sum()
+
+
+def size_sum(die: Die, number: int, modifiers: Sequence[Settled]) -> None:
+    """Refuse a hopeless sum before its one die is worked out, which is slow in itself if the die is large.
+
+    A sample of the faces that no modifier touches gives a floor for the number of totals and the size of their weights.
+    """
+    if number < 100 or any(modifier.kind in KEEPS for modifier in modifiers):
+        return
+    sample = die.outcomes[:: 1 + len(die.outcomes) // 1000]
+    values = {worth(modifiers, face) for face in sample if not any(_touches(one, face) for one in modifiers)}
+    if values:
+        size = budget.table_bytes(number * (len(values) - 1), number * (len(values).bit_length() - 1))
+        budget.reserve(size // 2, "summing the dice")
+
+
+def _touches(modifier: Settled, face: Any) -> bool:
+    if modifier.kind in ("min", "max"):
+        limit = modifier.selectors[0][1]
+        return bool(face < limit if modifier.kind == "min" else face > limit)
+    return modifier.kind not in COUNTS and modifier.meets(face)
