@@ -11,8 +11,8 @@ from importlib.metadata import PackageNotFoundError, version
 
 from harness import describe, measure
 
-SUITES = ["sums", "pools"]
-PEERS = ["icepool", "dyce"]
+SUITES = ["sums", "pools", "games"]
+PEERS = ["icepool", "dyce", "stormpy"]
 
 
 def installed(name):

@@ -8,11 +8,15 @@ from oddsmith.dice import Die, Pool, chance, combine, d
 from oddsmith.errors import InputError, NeverEnds, OddsmithError, TooLarge
 
 if _TYPE_CHECKING:
+    from oddsmith.games import DecisionGame, End, Game
     from oddsmith.notation import parse
     from oddsmith.reports.library import explain, plot
 
 __all__ = [
+    "DecisionGame",
     "Die",
+    "End",
+    "Game",
     "InputError",
     "NeverEnds",
     "OddsmithError",
@@ -29,11 +33,14 @@ __all__ = [
 
 # The upper layers load on first use, so that `import oddsmith` costs a few milliseconds.
 _LAZY_NAMES = {
+    "DecisionGame": "games",
+    "End": "games",
+    "Game": "games",
     "parse": "notation",
     "explain": "reports.library",
     "plot": "reports.library",
 }
-_LAZY_PACKAGES = ("craps",)
+_LAZY_PACKAGES = ("craps", "experiments")
 
 if not _TYPE_CHECKING:
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
-from oddsmith.cli.output import Output, Printing
+from oddsmith.cli.output import Output, Printing, Simulating
 from oddsmith.errors import InputError, unknown
 from oddsmith.notation.expression import Expression
 from oddsmith.reports.dice import dice_report
@@ -16,6 +16,7 @@ from oddsmith.reports.dice import dice_report
 _LAZY_COMMANDS = {
     "catan": ("oddsmith.cli.catan:catan", "Catan's number tokens, and what a settlement yields."),
     "craps": ("oddsmith.cli.craps:app", "Craps with any dice."),
+    "game": ("oddsmith.cli.game:app", "Solve a classic dice game, or your own."),
 }
 
 
@@ -71,7 +72,12 @@ def _refuse_mistyped(texts: Sequence[str], command: App) -> None:
 
 
 @app.default
-def dice(*expressions: Expressions, notation: Notation = Notation(), output: Output = Output()) -> None:
+def dice(
+    *expressions: Expressions,
+    notation: Notation = Notation(),
+    check: Simulating = Simulating(),
+    output: Output = Output(),
+) -> None:
     """Exact odds for dice and the games played with them.
 
     Try: oddsmith 2d6, oddsmith "d20+5 >= 15" --explain, or oddsmith craps --sides 12
@@ -83,7 +89,9 @@ def dice(*expressions: Expressions, notation: Notation = Notation(), output: Out
         app.help_print([])
         return
     _refuse_mistyped(expressions, app)
-    output.answer(lambda display: dice_report([notation.read(text) for text in expressions], display))
+    output.answer(
+        lambda display: dice_report([notation.read(text) for text in expressions], display, check.simulation())
+    )
 
 
 @app.command

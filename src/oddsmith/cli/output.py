@@ -13,7 +13,7 @@ from oddsmith.errors import InputError, printable
 from oddsmith.render import terminal
 from oddsmith.render.chart import check_destination
 from oddsmith.render.document import Document
-from oddsmith.reports.display import Display, View
+from oddsmith.reports.display import Display, Simulation, View
 
 OUTPUT_GROUP = Group("Output and limits", sort_key=9)
 
@@ -89,3 +89,22 @@ class Output(Printing):
 
     def chart_file(self) -> str | None:
         return self.plot
+
+
+@Parameter(name="*", group="Solving")
+@dataclass(frozen=True, kw_only=True)
+class Simulating:
+    """Whether to simulate.
+
+    Args:
+        simulate: Also play this many times, and show what was observed beside the exact answer.
+        seed: The same seed gives the same simulation.
+    """
+
+    simulate: int | None = None
+    seed: int | None = None
+
+    def simulation(self) -> Simulation | None:
+        if self.simulate is None and self.seed is not None:
+            raise InputError("--seed goes with --simulate: the exact answer has nothing random in it")
+        return None if self.simulate is None else Simulation(self.simulate, self.seed)

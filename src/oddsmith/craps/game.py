@@ -5,6 +5,9 @@ from fractions import Fraction
 
 from oddsmith.craps.rules import Rules, Weight
 from oddsmith.dice import Die
+from oddsmith.games import End, Game
+
+COME_OUT = "come-out"
 
 
 class Craps:
@@ -49,6 +52,17 @@ class Craps:
     def win_probability(self) -> Fraction:
         """The chance that the shooter, and so a pass bet, wins."""
         return self._rules.win_probability
+
+    def game(self) -> Game:
+        """One decision of the pass line as a `Game`. A state is "come-out" or the point; a result, "win" or "lose"."""
+        rules = self._rules
+
+        def step(point: int | str, total: int) -> int | str | End:
+            if point == COME_OUT:
+                return End("win") if total in rules.naturals else End("lose") if total in rules.craps else total
+            return End("win") if total == point else End("lose") if total == rules.seven else point
+
+        return Game(COME_OUT, rules.totals, step)
 
     def __repr__(self) -> str:
         rules = self._rules

@@ -111,14 +111,28 @@ class Rules:
 
     @cached_property
     def win_probability(self) -> Fraction:
-        terms = [self.chance_of(self.naturals), *(point.set_chance * point.make_chance for point in self.points)]
-        with budget.job():
-            # Added in pairs, so that only the last few additions handle long denominators.
-            while len(terms) > 1:
-                bits = max(term.denominator.bit_length() for term in terms)
-                budget.spend(len(terms) * (20 + bits * bits // 50_000), "adding up the points")
-                terms = [sum(terms[at : at + 2], Fraction(0)) for at in range(0, len(terms), 2)]
-        return terms[0]
+        return self.chance_of(self.naturals) + _add_up([point.set_chance * point.make_chance for point in self.points])
+
+    @cached_property
+    def mean_decision_rolls(self) -> Fraction:
+        """A point is settled after 1 / (p + q) rolls on average, and p / (p + q) is its chance to be made."""
+        return 1 + _add_up([point.make_chance for point in self.points])
+
+    @cached_property
+    def mean_hand_rolls(self) -> Fraction | None:
+        """The rolls up to the seven-out, by Wald's identity; None if the shooter never sevens out."""
+        seven_out = 1 - self.chance_of(self.craps) - self.win_probability
+        return self.mean_decision_rolls / seven_out if seven_out else None
+
+
+def _add_up(terms: list[Fraction]) -> Fraction:
+    """Adds in pairs, so that only the last few additions handle long denominators."""
+    with budget.job():
+        while len(terms) > 1:
+            bits = max(term.denominator.bit_length() for term in terms)
+            budget.spend(len(terms) * (20 + bits * bits // 50_000), "adding up the points")
+            terms = [sum(terms[at : at + 2], Fraction(0)) for at in range(0, len(terms), 2)]
+    return terms[0] if terms else Fraction(0)
 
 
 def _numbers(given: Any, what: str) -> frozenset[int]:

@@ -97,6 +97,7 @@ class Document:
     _warnings: list[str] = field(default_factory=list)
     _error_bound: Fraction = Fraction(0)
     _digits: int = 2
+    _headline: Sequence[Fact] = ()
     # The next three are made on demand, as they can be far larger than what people see.
     _chart: Callable[[], Chart] | None = None
     _data: Callable[[], dict[str, object]] | None = None
@@ -134,6 +135,7 @@ def document(
     working: Sequence[Block] = (),
     warnings: list[str] | None = None,
     error_bound: Fraction | float = 0,
+    headline: Sequence[Fact] = (),
     chart: Callable[[], Chart] | None = None,
     data: Callable[[], dict[str, object]] | None = None,
     sheet: Callable[[], Table] | None = None,
@@ -142,6 +144,9 @@ def document(
 
     JSON carries the keyed facts and tables among the blocks, and what `data` adds. CSV carries `sheet`, or else
     the first keyed table, or else the keyed facts. `data` and `sheet` may add to `warnings`.
+    `headline` has the figures that a sweep tabulates, the chief one first.
     """
     warnings = [] if warnings is None else warnings
-    return Document(report, title, blocks, list(working), warnings, Fraction(error_bound), digits, chart, data, sheet)
+    return Document(
+        report, title, blocks, list(working), warnings, Fraction(error_bound), digits, headline, chart, data, sheet
+    )

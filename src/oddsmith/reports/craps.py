@@ -6,12 +6,14 @@ from oddsmith import digits
 from oddsmith.craps import Craps
 from oddsmith.craps.rules import Rules
 from oddsmith.dice import Die
-from oddsmith.render.cells import Chance, Shown, Ways
+from oddsmith.render.cells import Chance, Quantity, Shown, Ways
 from oddsmith.render.chart import Chart
 from oddsmith.render.document import Block, Column, Document, Fact, Facts, Note, Table, document
 from oddsmith.render.plots import Axis, Series, series_chart
-from oddsmith.reports.display import Display
+from oddsmith.reports.display import Display, Simulation
+from oddsmith.reports.games import simulated
 from oddsmith.reports.grouping import SCREEN_ROWS
+from oddsmith.reports.rolls import Labelled
 from oddsmith.reports.working.craps import explain_craps, numbers_text, ways_of
 
 _MOST_FACES_NAMED = 20
@@ -66,7 +68,7 @@ def _points_table(rules: Rules) -> Table:
     return Table(columns, rows)
 
 
-def craps_report(craps: Craps, display: Display) -> Document:
+def craps_report(craps: Craps, display: Display, simulation: Simulation | None = None) -> Document:
     rules = craps._rules
     win, natural = rules.win_probability, rules.chance_of(rules.naturals)
     table = _points_table(rules)
@@ -88,21 +90,35 @@ def craps_report(craps: Craps, display: Display) -> Document:
         Fact("", "As a decimal", digits.significant(*win.as_integer_ratio(), max(9, display.digits + 2))),
         Fact("edge", "House edge at even money", Shown(edge.text(display.digits) + favours, edge)),
     ]
+    hand = rules.mean_hand_rolls
+    lengths = [
+        Fact("mean_decision_rolls", "Mean rolls per decision", Quantity.of(rules.mean_decision_rolls, style="both")),
+        Fact(
+            "mean_hand_rolls",
+            "Mean rolls per hand",
+            Quantity.of(hand, style="both") if hand else Shown("never ends", None),
+        ),
+    ]
 
     def sheet() -> Table:
-        first = ["first roll", None, None, None, Chance.of(natural)]
-        return Table(table.columns, [first, *table.rows, ["total", None, None, None, Chance.of(win)]])
+        """The contributions, which add up to the last row."""
+        first, total = (
+            [name, None, None, None, None, Chance.of(p)] for name, p in (("natural", natural), ("total", win))
+        )
+        return Table([Column("part"), *table.columns], [first, *(["point", *row] for row in table.rows), total])
 
-    return document(
+    report = document(
         "craps",
         "Craps",
-        [*blocks, Facts(totals)],
+        [*blocks, Facts(totals + lengths)],
         digits=display.digits,
         working=explain_craps(rules, display.digits) if display.explain else [],
+        headline=[Fact("edge", "House edge", edge), Fact("win_probability", "Win probability", Chance.of(win))],
         chart=lambda: contributions_chart(craps),
         data=lambda: {"points": table.records()},
         sheet=sheet,
     )
+    return simulated(report, craps.game(), Labelled("Craps", Die({"win": win, "lose": 1 - win})), simulation, display)
 
 
 def contributions_chart(craps: Craps) -> Chart:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from oddsmith.dice.arithmetic import below_level_above
 from oddsmith.notation.expression import Expression
-from oddsmith.render.cells import Chance, Shown
+from oddsmith.render.cells import Chance, Quantity, Shown
 from oddsmith.render.document import Block, Document, Fact, Facts, Heading, Note, Table, document
 from oddsmith.reports import distributions
 from oddsmith.reports.charts import distribution_chart
-from oddsmith.reports.display import Display
+from oddsmith.reports.display import Display, Simulation
 from oddsmith.reports.rolls import Labelled
 
 
@@ -16,14 +16,23 @@ def labelled(expression: Expression) -> Labelled:
     return Labelled(expression.text, expression.die, expression.ways, expression.reading)
 
 
-def dice_report(expressions: Sequence[Expression], display: Display) -> Document:
+def dice_report(expressions: Sequence[Expression], display: Display, simulation: Simulation | None = None) -> Document:
     working: list[Block] = []
     if display.explain:
         from oddsmith.reports.working.expressions import explain_expression
 
         for expression in expressions:
             working += [Heading(f"The working for {expression.text}"), *explain_expression(expression, display.digits)]
-    return results_report([labelled(expression) for expression in expressions], display, working)
+    results = [labelled(expression) for expression in expressions]
+    report = results_report(results, display, working)
+    if simulation is None:
+        return report
+    from oddsmith.notation.sampling import sample
+    from oddsmith.reports.observed import Comparison, with_simulation
+
+    seeds = [None if simulation.seed is None else simulation.seed + place for place in range(len(results))]
+    tallies = [sample(expression, simulation.runs, seed) for expression, seed in zip(expressions, seeds)]
+    return with_simulation(report, [*map(Comparison.of, results, tallies)], simulation, display)
 
 
 def results_report(results: Sequence[Labelled], display: Display, working: Sequence[Block] = ()) -> Document:
@@ -47,10 +56,22 @@ def results_report(results: Sequence[Labelled], display: Display, working: Seque
         working=working,
         warnings=warnings,
         error_bound=sum(bounds) if _is_contest(results) else max(bounds),
+        headline=_headline(results),
         chart=lambda: distribution_chart(results, display.view),
         data=data,
         sheet=sheet,
     )
+
+
+def _headline(results: Sequence[Labelled]) -> list[Fact]:
+    facts = []
+    for place, result in enumerate(results, start=1):
+        key, label = (f"_{place}", f" (roll {place})") if len(results) > 1 else ("", "")
+        if result.is_test:
+            facts.append(Fact(f"chance{key}", f"Chance{label}", result.chance(_passing(result))))
+        elif result.numeric:
+            facts.append(Fact(f"mean{key}", f"Mean{label}", Quantity.of(result.die.mean(), result.exact)))
+    return facts
 
 
 def _is_contest(results: Sequence[Labelled]) -> bool:
@@ -76,8 +97,12 @@ def _record(result: Labelled) -> dict[str, object]:
     return {"expression": result.label, "reading": result.reading, **chance, **distributions.record(result)}
 
 
+def _worth_saying(result: Labelled) -> bool:
+    return result.reading not in (None, f"roll {result.label}", f"roll 1{result.label}")
+
+
 def _one(result: Labelled, display: Display) -> list[Block]:
-    blocks: list[Block] = [Note(f"Read as: {result.reading}")] if result.reading else []
+    blocks: list[Block] = [Note(f"Read as: {result.reading}")] if _worth_saying(result) else []
     if result.is_test:
         facts = [Fact("", "Chance", result.chance(_passing(result), "full"))]
         return [*blocks, Facts(facts + [Fact("", "Ways", result.count(_passing(result)))] * bool(result.ways))]
@@ -86,7 +111,7 @@ def _one(result: Labelled, display: Display) -> list[Block]:
 
 
 def _several(results: Sequence[Labelled], display: Display) -> list[Block]:
-    blocks: list[Block] = [Note(f"{one.label} read as: {one.reading}") for one in results if one.reading]
+    blocks: list[Block] = [Note(f"{one.label} read as: {one.reading}") for one in results if _worth_saying(one)]
     if totals := [result for result in results if not result.is_test]:
         blocks += [*distributions.side_by_side(totals, display), distributions.summary_table(totals)]
     if _is_contest(results):

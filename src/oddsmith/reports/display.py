@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from oddsmith.dice.values import whole_number
 from oddsmith.errors import InputError, quote, unknown
 
 View = Literal["exactly", "at-least", "at-most"]
@@ -22,3 +23,15 @@ class Display:
             raise InputError(f"digits must be a whole number from 0 to {_MOST_DIGITS}, not {quote(self.digits)}")
         if self.view not in get_args(View):
             raise unknown("view", self.view, get_args(View))
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """A check by sampling, to be shown beside the exact answer."""
+
+    runs: int
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        whole_number(self.runs, "the number to simulate", least=1)
+        whole_number(self.seed or 0, "the seed")

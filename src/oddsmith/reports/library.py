@@ -7,6 +7,7 @@ from oddsmith import budget
 from oddsmith.craps import Craps
 from oddsmith.dice import Die
 from oddsmith.errors import InputError, quote
+from oddsmith.games import DecisionGame, Game
 from oddsmith.notation.expression import Expression
 from oddsmith.render.chart import Chart
 from oddsmith.render.document import Document, Heading
@@ -14,14 +15,15 @@ from oddsmith.reports.charts import distribution_chart
 from oddsmith.reports.craps import contributions_chart, craps_report
 from oddsmith.reports.dice import dice_report, results_report
 from oddsmith.reports.display import Display, View
+from oddsmith.reports.games import decision_report, game_report
 from oddsmith.reports.rolls import Labelled
 from oddsmith.reports.working.shape import explain_die
 
 Roll = Die | str
 
 
-def explain(subject: Roll | Craps, *, digits: int = 2, dialect: str | None = None) -> Document:
-    """The answer with its working, for an expression, a die or a game of craps.
+def explain(subject: Roll | Craps | Game | DecisionGame, *, digits: int = 2, dialect: str | None = None) -> Document:
+    """The answer with its working, for an expression, a die, craps or any other game.
 
     The result displays in a notebook, prints as text, and has `to("latex")`, `to("markdown")` and the like.
     """
@@ -31,10 +33,14 @@ def explain(subject: Roll | Craps, *, digits: int = 2, dialect: str | None = Non
             return dice_report([Expression(subject, dialect)], display)
         if isinstance(subject, Craps):
             return craps_report(subject, display)
+        if isinstance(subject, Game):
+            return game_report("Game", subject, display)
+        if isinstance(subject, DecisionGame):
+            return decision_report("Game", subject, subject.solve(), display)
         if isinstance(subject, Die):
             result = Labelled("Die", subject)
             return results_report([result], display, [Heading("The working"), *explain_die(result, digits)])
-    raise InputError(f"explain() takes an expression, a die or a Craps, not {quote(subject)}")
+    raise InputError(f"explain() takes an expression, a die, a Craps or a game, not {quote(subject)}")
 
 
 def plot(rolls: Roll | Sequence[Roll] | Mapping[str, Roll] | Craps, view: View = "exactly") -> Chart:

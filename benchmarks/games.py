@@ -1,0 +1,135 @@
+"""Games, exploration included, beside icepool's absorbing map and Storm's exact engine."""
+
+import tempfile
+import time
+from fractions import Fraction
+from pathlib import Path
+
+from harness import Case, Measured
+
+SOLVER = ("oddsmith.games.exact", "oddsmith.classics.risk", "oddsmith.classics.ruin")
+POINTS = (4, 5, 6, 8, 9, 10)
+# The attacker's and defender's losses in one roll, by the dice that each rolls. Both peers are handed these.
+RISK_LOSSES = {
+    (1, 1): {(1, 0): 21, (0, 1): 15},
+    (1, 2): {(1, 0): 161, (0, 1): 55},
+    (2, 1): {(1, 0): 91, (0, 1): 125},
+    (3, 1): {(1, 0): 441, (0, 1): 855},
+    (2, 2): {(2, 0): 581, (1, 1): 420, (0, 2): 295},
+    (3, 2): {(2, 0): 2275, (1, 1): 2611, (0, 2): 2890},
+}
+
+
+def storm(model, goal):
+    """The chance of reaching `goal`. The clock covers building the model and checking it, but not parsing."""
+    import stormpy
+
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "game.pm")).write_text(f"dtmc\nmodule game\n{model}\nendmodule\n")
+        program = stormpy.parse_prism_program(str(path))
+    properties = stormpy.parse_properties(f"P=? [F {goal}]", program)
+    start = time.perf_counter()
+    built = stormpy.build_model[stormpy.Rational](program, properties)
+    answer = stormpy.model_checking(built, properties[0]).at(built.initial_states[0])
+    return Measured(time.perf_counter() - start, Fraction(str(answer)))
+
+
+def ruin(goal, **target):
+    def ours():
+        from oddsmith.classics.ruin import flat_bets
+
+        return flat_bets(goal // 2, goal).solve().results.probability("goal")
+
+    def icepool():
+        from icepool import Die
+
+        bet = Die({1: 244, -1: 251})
+        return Die([goal // 2]).map(lambda m: m + bet if 0 < m < goal else m, repeat="inf").probability(goal)
+
+    def stormpy():
+        moves = f"[] m>0 & m<{goal} -> 244/495:(m'=m+1) + 251/495:(m'=m-1);\n[] m=0 | m={goal} -> true;"
+        return storm(f"m: [0..{goal}] init {goal // 2};\n{moves}", f"m={goal}")
+
+    peers = {"icepool": icepool, "stormpy": stormpy}
+    return Case(f"ruin, from {goal // 2} to 0 or {goal:,}", ours, peers, imports=SOLVER, **target)
+
+
+def risk(armies, **target):
+    def ours():
+        from oddsmith import Die
+        from oddsmith.classics import risk
+
+        tables = {dice: Die(table) for dice, table in RISK_LOSSES.items()}
+        risk.losses = lambda attacking, defending, sides: tables[attacking, defending]
+        return risk.risk(armies, armies).solve().results.at_least(1)
+
+    def icepool():
+        from icepool import Die
+
+        tables = {dice: Die(table) for dice, table in RISK_LOSSES.items()}
+
+        def step(a, b):
+            return tables[min(3, a), min(2, b)].map(lambda x, y: (a - x, b - y)) if a and b else (a, b)
+
+        return Die([(armies, armies)]).map(step, repeat="inf").map(lambda a, b: a > 0).probability(True)
+
+    def stormpy():
+        lines = [f"a: [0..{armies}] init {armies};", f"b: [0..{armies}] init {armies};", "[] a=0 | b=0 -> true;"]
+        for (attacking, defending), table in RISK_LOSSES.items():
+            moves = (f"{w}/{sum(table.values())}:(a'=a-{x})&(b'=b-{y})" for (x, y), w in table.items())
+            lines.append(f"[] min(a,3)={attacking} & min(b,2)={defending} -> {' + '.join(moves)};")
+        return storm("\n".join(lines), "b=0")
+
+    peers = {"icepool": icepool, "stormpy": stormpy}
+    return Case(f"Risk, {armies} against {armies}", ours, peers, imports=SOLVER, **target)
+
+
+def fire_step(point, made, total, end):
+    """`made` has a bit for each point made."""
+    if not point:
+        return (total if total in POINTS else 0), made
+    if total == 7:
+        return end(made.bit_count())
+    return (0, made | 1 << point) if total == point else (point, made)
+
+
+def fire_ours():
+    from oddsmith import End, Game, d
+
+    return Game((0, 0), 2 @ d(6), lambda at, total: fire_step(at[0], at[1], total, End)).solve().results.weights.copy()
+
+
+def fire_icepool():
+    from icepool import Die, d
+
+    def step(at, total):
+        return at if at[0] < 0 else fire_step(at[0], at[1], total, lambda count: (-1, count))
+
+    return dict(Die([(0, 0)]).map(step, 2 @ d(6), star=False, repeat="inf").marginals[1].items())
+
+
+def pig():
+    from oddsmith.classics.pig import pig
+
+    value = pig(100).solve(exact=False).value
+    assert abs(value - 0.530592725273742) < 1e-9, value
+
+
+def simulated_craps():
+    from oddsmith.craps import Craps
+
+    start = time.perf_counter()
+    _, rolls = Craps().game()._simulate(10_000_000, seed=1)
+    seconds = time.perf_counter() - start
+    return Measured(seconds / rolls * 30_000_000, note=f"{rolls / seconds / 1e6:.0f} million a second")
+
+
+CASES = [
+    ruin(200, ratio=("icepool", 100)),
+    risk(30, ratio=("icepool", 100)),
+    Case("Fire Bet: points made", fire_ours, {"icepool": fire_icepool}, ratio=("icepool", 100), imports=SOLVER),
+    ruin(1000, ratio=("stormpy", 1)),
+    risk(100, ratio=("stormpy", 1 / 1.5)),
+    Case("Pig to 100, in floats", pig, seconds=45, megabytes=2**30 / 1e6),
+    Case("30 million simulated rolls of craps", simulated_craps, seconds=1, imports=("numpy",)),
+]

@@ -1,0 +1,38 @@
+"""Chutes and Ladders, for one player."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+from oddsmith.dice import Die, d
+from oddsmith.dice.values import whole_number
+from oddsmith.errors import InputError, unknown
+from oddsmith.games import End, Game
+
+Overshoot = Literal["stay", "win", "bounce"]
+
+LADDERS = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100}
+CHUTES = {16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78}
+
+
+def ladders(
+    board: Mapping[int, int] | None = None, squares: int = 100, overshoot: Overshoot = "stay", die: Die = d(6)
+) -> Game:
+    """Start off the board, on 0. `board` sends a token from where it lands to another square, once per turn."""
+    squares = whole_number(squares, "the number of squares", least=1)
+    jumps = LADDERS | CHUTES if board is None else dict(board)
+    if overshoot not in get_args(Overshoot):
+        raise unknown("overshoot rule", overshoot, get_args(Overshoot))
+    for foot, top in jumps.items():
+        if not (0 < foot < squares and 0 <= top <= squares):
+            raise InputError(f"the jump from {foot} to {top} does not fit a board of {squares} squares")
+
+    def step(square: int, spin: int) -> int | End:
+        landing = square + spin
+        if landing > squares:
+            if overshoot == "stay":
+                return square
+            landing = squares if overshoot == "win" else squares - (landing - squares)
+        square = jumps.get(landing, max(0, landing))
+        return End("finish") if square == squares else square
+
+    return Game(0, die.map(lambda spin: whole_number(spin, "a move", least=None)), step)

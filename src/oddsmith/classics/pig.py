@@ -1,0 +1,34 @@
+"""Pig: roll to add to your turn, lose the turn on a 1, hold to bank it. The first to the goal wins."""
+
+from oddsmith.dice import Die, d
+from oddsmith.dice.values import whole_number
+from oddsmith.games import DecisionGame, End
+
+State = tuple[int, int, int, int]
+"""Whose turn it is, their score, the other's score, and the points of this turn."""
+
+
+def pig(goal: int = 100, hold_at: tuple[int | None, int | None] = (None, None), sides: int = 6) -> DecisionGame:
+    """The payoff is 1 if the first player wins. A player with a number in `hold_at` holds there, and has no choice."""
+    goal = whole_number(goal, "the goal", least=1)
+    limits = [None if limit is None else whole_number(limit, "the total to hold at", least=1) for limit in hold_at]
+    die = d(whole_number(sides, "the number of sides", least=2))
+
+    def options(state: State) -> tuple[str, ...]:
+        player, _, _, turn = state
+        if (limit := limits[player]) is not None:
+            return ("hold",) if turn >= limit else ("roll",)
+        return ("roll", "hold") if turn else ("roll",)
+
+    def roll(state: State, action: str) -> Die | None:
+        return die if action == "roll" else None
+
+    def step(state: State, action: str, face: int) -> State | End:
+        player, mine, theirs, turn = state
+        if action == "hold":
+            return 1 - player, theirs, mine + turn, 0
+        if face == 1:
+            return 1 - player, theirs, mine, 0
+        return End(1 - player) if mine + turn + face >= goal else (player, mine, theirs, turn + face)
+
+    return DecisionGame((0, 0, 0, 0), options, roll, step, player=lambda state: state[0])

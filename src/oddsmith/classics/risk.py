@@ -1,0 +1,38 @@
+"""A battle in Risk, fought to the last army."""
+
+from functools import cache
+
+from oddsmith.dice import Die, Pool, d
+from oddsmith.dice.values import whole_number
+from oddsmith.games import End, Game
+
+
+@cache
+def losses(attacking: int, defending: int, sides: int) -> Die:
+    """The armies that each side loses in one roll: highest die against highest, and the defender wins ties."""
+    pairs = min(attacking, defending)
+
+    def pair_off(state: tuple[int, int], face: int, attack: int, defence: int) -> tuple[int, int]:
+        won, unanswered = state  # the attacker's dice above this face, less the defender's
+        return won + min(max(unanswered, 0), defence), unanswered + attack - defence
+
+    wins = Pool([d(sides)] * attacking).fold(pair_off, (0, 0), against=[Pool([d(sides)] * defending)], descending=True)
+    return wins.map(lambda state: (pairs - state[0], state[0]))
+
+
+def risk(attackers: int, defenders: int, sides: int = 6) -> Game:
+    """The result is the attacker's surviving armies, or the defender's as a negative number.
+
+    `attackers` leaves out the army that must stay behind.
+    """
+    start = whole_number(attackers, "the attackers", least=1), whole_number(defenders, "the defenders", least=1)
+
+    def roll(armies: tuple[int, int]) -> Die:
+        return losses(min(3, armies[0]), min(2, armies[1]), sides)
+
+    def step(armies: tuple[int, int], lost: tuple[int, int]) -> tuple[int, int] | End:
+        attack, defence = armies[0] - lost[0], armies[1] - lost[1]
+        return (attack, defence) if attack and defence else End(attack - defence)
+
+    d(sides)  # refuses bad sides now, not in the middle of the rules
+    return Game(start, roll, step)

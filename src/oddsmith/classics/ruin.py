@@ -1,0 +1,42 @@
+"""The gambler's ruin: even-money bets until the goal is reached or the money is gone."""
+
+from fractions import Fraction
+
+from oddsmith.dice import Die
+from oddsmith.dice.values import whole_number
+from oddsmith.errors import InputError
+from oddsmith.games import DecisionGame, End, Game
+
+PASS_LINE = Fraction(244, 495)
+
+
+def _one_bet(bankroll: int, goal: int, win: Fraction) -> Die:
+    if whole_number(bankroll, "the bankroll", least=1) >= whole_number(goal, "the goal", least=1):
+        raise InputError(f"the goal of {goal} must be above the bankroll of {bankroll}")
+    if not 0 <= win <= 1:
+        raise InputError("the chance of winning a bet lies between 0 and 1")
+    return Die({1: win, -1: 1 - win})
+
+
+def flat_bets(bankroll: int, goal: int, win: Fraction = PASS_LINE, bet: int = 1) -> Game:
+    """The result is "goal" or "ruin", which is having less than the bet."""
+    die = _one_bet(bankroll, goal, win)
+    if whole_number(bet, "the bet", least=1) > bankroll:
+        raise InputError(f"a bankroll of {bankroll} cannot cover a bet of {bet}")
+
+    def step(money: int, sign: int) -> int | End:
+        money += sign * bet
+        return End("goal") if money >= goal else End("ruin") if money < bet else money
+
+    return Game(bankroll, die, step)
+
+
+def best_staking(bankroll: int, goal: int, win: Fraction = PASS_LINE) -> DecisionGame:
+    """The payoff is 1 for reaching the goal. An action is a whole stake; the boldest comes first, and so wins ties."""
+    die = _one_bet(bankroll, goal, win)
+
+    def step(money: int, stake: int, sign: int) -> int | End:
+        money += sign * stake
+        return money if 0 < money < goal else End(int(money > 0))
+
+    return DecisionGame(bankroll, lambda money: range(min(money, goal - money), 0, -1), die, step)

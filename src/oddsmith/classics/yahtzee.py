@@ -1,0 +1,64 @@
+"""One turn of Yahtzee, played for one combination."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from oddsmith.dice import Die, Pool, d
+from oddsmith.dice.values import whole_number
+from oddsmith.errors import InputError, unknown
+from oddsmith.games import DecisionGame, End
+
+Dice = tuple[int, ...]
+
+
+def _alike(count: int) -> Callable[[Dice], bool]:
+    return lambda dice: max(Counter(dice).values()) >= count
+
+
+def _straight(length: int) -> Callable[[Dice], bool]:
+    return lambda dice: any(set(range(low, low + length)) <= set(dice) for low in dice)
+
+
+COMBINATIONS: dict[str, Callable[[Dice], bool]] = {
+    "yahtzee": _alike(5),
+    "four-of-a-kind": _alike(4),
+    "three-of-a-kind": _alike(3),
+    "full-house": lambda dice: sorted(Counter(dice).values()) == [2, 3],
+    "small-straight": _straight(4),
+    "large-straight": _straight(5),
+}
+
+
+class Turn(NamedTuple):
+    dice: Dice
+    """Ascending. With fewer than five, the others are about to be rolled."""
+    rolls_left: int
+
+
+def yahtzee(combination: str = "yahtzee", dice: Sequence[int] = (), rolls_left: int | None = None) -> DecisionGame:
+    """The payoff is 1 for making the combination. An action is the dice to keep."""
+    if combination not in COMBINATIONS:
+        raise unknown("combination", combination, COMBINATIONS)
+    if len(dice) not in (0, 5) or not set(dice) <= set(range(1, 7)):
+        raise InputError("give five dice from 1 to 6, such as 1,2,2,3,5")
+    left = (2 if dice else 3) if rolls_left is None else whole_number(rolls_left, "the rolls left", least=1)
+    made = COMBINATIONS[combination]
+    throws = [Pool([d(6)] * count).map(tuple) for count in range(6)]
+
+    def options(turn: Turn) -> list[Dice]:
+        if len(turn.dice) < 5:
+            return [turn.dice]
+        return list(dict.fromkeys(kept for count in range(5, -1, -1) for kept in combinations(turn.dice, count)))
+
+    def roll(turn: Turn, kept: Dice) -> Die | None:
+        return throws[5 - len(kept)] if len(turn.dice) < 5 else None
+
+    def step(turn: Turn, kept: Dice, thrown: Any) -> Turn | End:
+        if thrown is None:
+            return Turn(kept, turn.rolls_left) if len(kept) < 5 else End(int(made(kept)))
+        showing = tuple(sorted(kept + thrown))
+        return Turn(showing, turn.rolls_left - 1) if turn.rolls_left > 1 else End(int(made(showing)))
+
+    return DecisionGame(Turn(tuple(sorted(dice)), left), options, roll, step)

@@ -1,0 +1,180 @@
+"""Tests whether rolls fit the distribution that they should have."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+from oddsmith import budget, digits
+from oddsmith.dice import Die
+from oddsmith.dice.values import Kind, comparable, whole_number
+from oddsmith.errors import InputError, quote
+
+LEVEL = 0.05
+POWER = 0.8
+_LEAST_EXPECTED = 5  # Cochran's rule for the chi-square approximation
+_ENOUGH_ROLLS = 200
+_ENOUGH_FOR_TWO_CELLS = 10**6
+_MOST_EXACT_TALLIES = 200_000
+_SIMULATED_LOGS = 20_000
+_TINY = 1e-250  # stands in for a chance that a float cannot hold
+_Z = NormalDist().inv_cdf(1 - LEVEL / 2)
+
+
+class Cell(NamedTuple):
+    """Neighbouring outcomes that are tested as one."""
+
+    outcomes: tuple[Any, ...]
+    observed: int
+    chance: float
+
+
+@dataclass(frozen=True)
+class Fairness:
+    """What `fairness` finds.
+
+    Attributes:
+        rolls: The number of rolls.
+        statistic: Pearson's chi-square over the pooled cells.
+        degrees_of_freedom: The number of cells, less one.
+        p_value: The chance of a statistic this large, if the rolls come from the expected die.
+        method: How the p-value was found: "chi-square", "exact" or "simulated".
+        detectable_bias: A change in the chance of the likeliest cell that this many rolls would catch four times
+            in five. A smaller one could well have been missed.
+    """
+
+    rolls: int
+    statistic: float
+    degrees_of_freedom: int
+    p_value: float
+    method: str
+    detectable_bias: float
+    _cells: list[Cell] = field(repr=False)
+
+
+def interval(count: int, rolls: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a chance."""
+    centre = (count + _Z * _Z / 2) / (rolls + _Z * _Z)
+    reach = _Z * math.sqrt(count * (rolls - count) / rolls + _Z * _Z / 4) / (rolls + _Z * _Z)
+    return centre - reach if count else 0.0, centre + reach if count < rolls else 1.0
+
+
+def tally_of(rolls: Iterable[Any] | Mapping[Any, int]) -> Counter[Any]:
+    if isinstance(rolls, str | bytes) or not isinstance(rolls, Iterable):
+        raise InputError(f"give a list of rolls or a dict of counts, not {quote(rolls)}. read_rolls() reads a file")
+    try:
+        counts = rolls if isinstance(rolls, Mapping) else Counter(rolls)
+    except TypeError:
+        raise InputError("each roll must be one outcome, not a list") from None
+    tally: Counter[Any] = Counter()
+    for outcome, count in counts.items():
+        tally[comparable(outcome)] += whole_number(count, f"the count of {quote(outcome)}")
+    return +tally
+
+
+def fairness(rolls: Iterable[Any] | Mapping[Any, int], expected: Die) -> Fairness:
+    """Test rolls, or a tally of them, against the die that they should come from."""
+    from scipy import special
+
+    if not isinstance(expected, Die):
+        raise InputError(f'the expected distribution is a Die, such as d(6) or parse("2d6"), not {quote(expected)}')
+    tally = _placed(tally_of(rolls), expected)
+    if not 0 < (count := tally.total()) < 2**53:
+        raise InputError("there are too many rolls to be real" if count else "there are no rolls to test")
+    with budget.job():
+        cells = _pooled(tally, expected, count)
+        freedom = len(cells) - 1
+        if not freedom:
+            return Fairness(count, 0.0, 0, 1.0, "exact", 0.0, cells)
+        means = [count * cell.chance for cell in cells]
+        statistic = math.fsum((cell.observed - mean) ** 2 / mean for cell, mean in zip(cells, means))
+        if min(means) >= _LEAST_EXPECTED and count >= (_ENOUGH_ROLLS if freedom > 1 else _ENOUGH_FOR_TWO_CELLS):
+            method, p_value = "chi-square", float(special.chdtrc(freedom, statistic))
+        else:
+            method, p_value = _small_sample_p(cells, count, statistic)
+    shift = float(special.chndtrinc(special.chdtri(freedom, LEVEL), freedom, 1 - POWER))
+    likeliest = max(cell.chance for cell in cells)
+    bias = min(1.0, math.sqrt(shift * likeliest * (1 - likeliest) / count))
+    return Fairness(count, statistic, freedom, p_value, method, bias, cells)
+
+
+def _placed(tally: Counter[Any], expected: Die) -> Counter[Any]:
+    """The tally by the die's own outcomes. A die that was cut short may be passed: such a roll counts at its end."""
+    faces = {comparable(outcome): outcome for outcome in expected.outcomes}
+    placed: Counter[Any] = Counter()
+    for outcome, count in tally.items():
+        if outcome in faces:
+            placed[faces[outcome]] += count
+        elif could_lie_beyond(expected, outcome):
+            placed[expected.outcomes[-1]] += count
+        else:
+            raise InputError(f"{digits.outcome(outcome)} was rolled, which is impossible for the expected dice")
+    return placed
+
+
+def could_lie_beyond(expected: Die, outcome: Any) -> bool:
+    open_ended = bool(expected.error_bound) and expected._kind is Kind.INTEGERS and isinstance(outcome, int)
+    return open_ended and outcome > expected.outcomes[-1] and expected.at_least(expected.outcomes[-1]) < 1e-9
+
+
+def _pooled(tally: Counter[Any], expected: Die, rolls: int) -> list[Cell]:
+    """Pools rare outcomes with their neighbours, from each end inwards.
+
+    Outcomes that are about as likely as the rest stay apart even in a short log, where pooling a die's faces would
+    hide the very bias that is looked for; the p-value is then exact or simulated.
+    """
+    chances = (max(weight / expected.total, _TINY) for weight in expected._weights)
+    cells = [Cell((face,), tally[face], chance) for face, chance in zip(expected.outcomes, chances)]
+    budget.spend(50 * len(cells), "pooling the outcomes")
+    peak = max(range(len(cells)), key=lambda place: cells[place].chance)
+    least = min(_LEAST_EXPECTED / rolls, cells[peak].chance / 2)
+    runs = [*_runs(cells[:peak], least), [cells[peak]], *(run[::-1] for run in _runs(cells[:peak:-1], least)[::-1])]
+    return [
+        Cell(tuple(one.outcomes[0] for one in run), sum(one.observed for one in run), sum(one.chance for one in run))
+        for run in runs
+    ]
+
+
+def _runs(cells: Sequence[Cell], least: float) -> list[list[Cell]]:
+    """One side of the peak, in runs that each reach `least`. What is left over joins the last run."""
+    runs: list[list[Cell]] = [[]]
+    chance = 0.0
+    for cell in cells:
+        runs[-1].append(cell)
+        if (chance := chance + cell.chance) >= least * (1 - 1e-9):
+            runs.append([])
+            chance = 0.0
+    rest = runs.pop()
+    if runs:
+        runs[-1] += rest
+    return runs or [rest] * bool(rest)
+
+
+def _small_sample_p(cells: list[Cell], rolls: int, statistic: float) -> tuple[str, float]:
+    import numpy as np
+    from scipy import special
+
+    chances = np.array([cell.chance for cell in cells])
+    chances /= chances.sum()
+
+    def as_extreme(tallies: Any) -> Any:
+        return ((tallies - rolls * chances) ** 2 / (rolls * chances)).sum(axis=1) >= statistic * (1 - 1e-9)
+
+    parts = len(cells) - 1
+    if parts == 1 and rolls <= _ENOUGH_FOR_TWO_CELLS:
+        tallies = np.stack([np.arange(rolls + 1), np.arange(rolls, -1, -1)], axis=1)
+    elif min(parts, rolls) < 20 and math.comb(rolls + parts, parts) * parts <= _MOST_EXACT_TALLIES:
+        dividers = combinations(range(rolls + parts), parts)
+        tallies = np.array([[b - a - 1 for a, b in pairwise((-1, *places, rolls + parts))] for places in dividers])
+    else:
+        budget.spend(_SIMULATED_LOGS * len(cells), "simulating the test")
+        generator = np.random.default_rng(0)  # one log always gets one answer
+        batch = max(1, min(_SIMULATED_LOGS, 2_000_000 // len(cells)))
+        batches = _SIMULATED_LOGS // batch
+        hits = sum(int(as_extreme(generator.multinomial(rolls, chances, batch)).sum()) for _ in range(batches))
+        return "simulated", (hits + 1) / (batch * batches + 1)
+    logs = special.gammaln(rolls + 1) + (special.xlogy(tallies, chances) - special.gammaln(tallies + 1)).sum(axis=1)
+    return "exact", min(1.0, float(np.exp(logs[as_extreme(tallies)]).sum()))

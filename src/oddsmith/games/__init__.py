@@ -1,0 +1,7 @@
+"""The solver for any dice game."""
+
+from oddsmith.games.decisions import DecisionGame
+from oddsmith.games.game import Game
+from oddsmith.games.rules import End
+
+__all__ = ["DecisionGame", "End", "Game"]

@@ -1,0 +1,67 @@
+"""The distribution of a game's number of rolls."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from oddsmith import budget
+from oddsmith.dice import Die
+
+if TYPE_CHECKING:
+    from oddsmith.games.exact import ExactChain
+    from oddsmith.games.floats import FloatChain
+
+_WHAT = "following the game roll by roll"
+_REMEDY = "Ask for a larger tolerance"
+_EXACT_STEPS = 10_000_000  # about a second
+
+
+def exact_length(chain: "ExactChain", tolerance: Fraction) -> Die | None:
+    """None if the fractions would cost too much. A game without loops is followed to its very end."""
+    if not (scale := chain.scale):
+        return None
+    alive, ended = {0: 1}, []
+    denominator, rest, work = 1, 1, 0
+    while rest and (chain.order is not None or rest * tolerance.denominator >= tolerance.numerator * denominator):
+        steps = sum(len(chain.rows[state]) + 4 for state in alive) * (2 + denominator.bit_length() // 600)
+        if (work := work + steps) > _EXACT_STEPS * (10 if chain.order is not None else 1):
+            return None
+        budget.spend(steps, _WHAT, _REMEDY)
+        following: dict[int, int] = {}
+        ending = 0
+        for state, mass in alive.items():
+            mass *= scale // chain.totals[state]
+            for target, weight in chain.rows[state].items():
+                if target < 0:
+                    ending += mass * weight
+                else:
+                    following[target] = following.get(target, 0) + mass * weight
+        alive, denominator, rest = following, denominator * scale, rest * scale - ending
+        ended.append(ending)
+    ended[-1] += rest
+    tally, factor = {}, 1
+    for rolls in range(len(ended), 0, -1):
+        tally[rolls], factor = ended[rolls - 1] * factor, factor * scale
+    return Die._from_tally(tally, Fraction(rest, denominator))
+
+
+def float_length(chain: "FloatChain", tolerance: Fraction, mean: float) -> Die:
+    import numpy as np
+
+    from oddsmith.games.floats import EPSILON
+
+    into, leaving = chain.moves.T.tocsr(), chain.exits.sum(axis=1)
+    steps = 120 + into.nnz // 40 + into.shape[0] // 40
+    budget.foresee(int(mean) * steps, _WHAT, _REMEDY)
+    alive = np.zeros(into.shape[0])
+    alive[0] = rest = 1.0
+    ended: list[float] = []
+    limit = float(tolerance)
+    while rest >= limit and rest:
+        if not len(ended) % 64:
+            budget.spend(64 * steps, _WHAT, _REMEDY)
+            budget.reserve(3 * budget.table_bytes(len(ended), 128), _WHAT, _REMEDY)
+        ended.append(float(leaving @ alive))
+        alive = into @ alive
+        rest = float(alive.sum())
+    ended[-1] += rest
+    return Die._from_floats(dict(enumerate(ended, start=1)), rest + EPSILON * (chain.widest + 4) * mean)

@@ -1,0 +1,151 @@
+"""A solved game, and the best play of a decision game."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from oddsmith import digits
+from oddsmith.games import DecisionGame, Game
+from oddsmith.games.decisions import BestPlay
+from oddsmith.games.game import Solution
+from oddsmith.render.cells import Chance, Quantity, Shown
+from oddsmith.render.chart import Chart
+from oddsmith.render.document import Block, Column, Document, Fact, Facts, Heading, Note, Table, document
+from oddsmith.reports import distributions
+from oddsmith.reports.charts import distribution_chart
+from oddsmith.reports.display import Display, Simulation
+from oddsmith.reports.grouping import SCREEN_ROWS
+from oddsmith.reports.observed import Comparison, with_simulation
+from oddsmith.reports.rolls import Labelled
+from oddsmith.reports.working.games import explain_decisions, explain_game
+
+
+def precise(value: Fraction | float, exact: bool, display: Display, as_chance: bool = False) -> Shown:
+    """A headline figure: to more places than a table's, and as a fraction where that is short."""
+    cell = (Chance if as_chance else Quantity).of(value, exact, "both")
+    if not as_chance:
+        return Shown(cell.text(display.digits + 2), cell)
+    decimal = digits.significant(cell.numerator, cell.denominator, display.digits + 6)
+    return Shown(f"{cell.text(display.digits)} ({decimal})" if 0 < value < 1 else cell.text(display.digits), cell)
+
+
+def simulated(
+    report: Document, game: Game, results: Labelled, simulation: Simulation | None, display: Display
+) -> Document:
+    if simulation is None:
+        return report
+    comparison = Comparison.of(results, game.simulate(simulation.runs, simulation.seed))
+    return with_simulation(report, [comparison], simulation, display)
+
+
+def game_report(
+    title: str,
+    game: Game,
+    display: Display,
+    *,
+    exact: bool = True,
+    length: bool = False,
+    simulation: Simulation | None = None,
+    about: Sequence[Block] = (),
+    figures: Callable[[Solution], list[Fact]] | None = None,
+    result_name: str = "Result",
+    roll_name: str = "roll",
+) -> Document:
+    """`length` adds the distribution of the number of rolls; a game with one result always has it."""
+    solution = game.solve(exact)
+    results = Labelled(title, solution.results)
+    facts = figures(solution) if figures else []
+    mean = Fact("mean_rolls", f"Mean {roll_name}s", precise(solution.mean_rolls, results.exact, display))
+    headline = [*facts, mean]
+    if not figures and len(results.die.outcomes) > 1:
+        headline = [*_result_figures(results), mean]
+    blocks: list[Block] = [*about, Facts([*facts, mean, Fact("states", "States", len(game._graph.states))])]
+    several = len(results.die.outcomes) > 1
+    if several:
+        blocks += distributions.table_of_one(results, display, result_name)
+        blocks += [distributions.for_people(results.summary())] * (results.numeric and not figures)
+    rolls = Labelled(f"Number of {roll_name}s", solution.rolls()) if length or not several else None
+    if rolls:
+        summary = [fact for fact in rolls.summary() if fact.key != "mean"]
+        blocks += [Heading(rolls.label), *distributions.table_of_one(rolls, display, f"{roll_name.title()}s")]
+        blocks.append(distributions.for_people(summary))
+    drawn = rolls or results
+    report = document(
+        "game",
+        title,
+        blocks,
+        digits=display.digits,
+        working=explain_game(game, solution, display.digits) if display.explain else [],
+        error_bound=max(results.die.error_bound, drawn.die.error_bound),
+        headline=headline,
+        chart=lambda: distribution_chart([drawn], display.view, drawn.label if rolls else result_name, title),
+        data=lambda: {"results": distributions.record(results), "rolls": rolls and distributions.record(rolls)},
+        sheet=drawn.export,
+    )
+    if simulation and not several and rolls:  # one result cannot disagree, so check the length instead
+        comparison = Comparison.of(rolls, game._simulate(simulation.runs, simulation.seed, by_length=True)[0])
+        return with_simulation(report, [comparison], simulation, display)
+    return simulated(report, game, results, simulation, display)
+
+
+def _result_figures(results: Labelled) -> list[Fact]:
+    if len(results.die.outcomes) > 4 and results.numeric:
+        return [fact for fact in results.summary() if fact.key == "mean"]
+    first = list(results.die.weights.items())[:4]
+    return [Fact(f"chance_of_{digits.outcome(o)}", f"P({digits.outcome(o)})", results.chance(w)) for o, w in first]
+
+
+def policy_table(
+    best: BestPlay, display: Display, states: Sequence[object], as_chance: bool, names: tuple[str, str, str]
+) -> list[Block]:
+    shown = states if display.all_rows else states[:SCREEN_ROWS]
+    cut = Note(f"The first {len(shown):,} of {len(states):,}; --all lists every one.")
+    return [_policy_rows(best, shown, as_chance, names), *[cut] * (len(shown) < len(states))]
+
+
+def _policy_rows(best: BestPlay, states: Sequence[object], as_chance: bool, names: tuple[str, str, str]) -> Table:
+    cell = Chance if as_chance else Quantity
+    rows = [[s, best.action(s), cell.of(best._value_at(s), not best.error_bound, "both")] for s in states]
+    return Table([Column(key, name) for key, name in zip(("state", "action", "value"), names)], rows)
+
+
+def decision_report(
+    title: str,
+    game: DecisionGame,
+    best: BestPlay,
+    display: Display,
+    *,
+    simulation: Simulation | None = None,
+    value_name: str = "",
+    blocks: Sequence[Block] | None = None,
+    states: Sequence[object] | None = None,
+    chart: Callable[[], Chart] | None = None,
+) -> Document:
+    """With a `value_name` the payoff is a chance. `states` are those whose best actions JSON and CSV list."""
+    exact, as_chance = not best.error_bound, bool(value_name)
+    value = Fact("value", value_name or "Mean payoff under best play", precise(best.value, exact, display, as_chance))
+    listed = game._graph.states if states is None else states
+    names = ("State", "Best action", "Value")
+
+    def results() -> tuple[Game, Labelled]:
+        played = best.game()
+        return played, Labelled(title, played.solve(exact=isinstance(best.value, Fraction)).results)
+
+    def policy() -> Table:
+        return _policy_rows(best, listed, as_chance, names)
+
+    report = document(
+        "best-play",
+        title,
+        [
+            Facts([value, Fact("states", "States", len(game._graph.states))]),
+            *(policy_table(best, display, listed, as_chance, names) if blocks is None else blocks),
+        ],
+        digits=display.digits,
+        working=explain_decisions(game, best) if display.explain else [],
+        error_bound=best.error_bound,
+        headline=[value],
+        chart=chart or (lambda: distribution_chart([results()[1]], display.view, "Payoff under best play", title)),
+        data=lambda: {"policy": policy().records()},
+        sheet=policy,
+    )
+    return simulated(report, *results(), simulation, display) if simulation else report
