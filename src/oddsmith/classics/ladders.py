@@ -22,6 +22,8 @@ def ladders(
     jumps = LADDERS | CHUTES if board is None else dict(board)
     if overshoot not in get_args(Overshoot):
         raise unknown("overshoot rule", overshoot, get_args(Overshoot))
+    if board is None and squares < 100:
+        raise InputError(f"the usual board has 100 squares; give a board of your own for {squares}")
     for foot, top in jumps.items():
         if not (0 < foot < squares and 0 <= top <= squares):
             raise InputError(f"the jump from {foot} to {top} does not fit a board of {squares} squares")

@@ -14,7 +14,7 @@ def _one_bet(bankroll: int, goal: int, win: Fraction) -> Die:
     if whole_number(bankroll, "the bankroll", least=1) >= whole_number(goal, "the goal", least=1):
         raise InputError(f"the goal of {goal} must be above the bankroll of {bankroll}")
     if not 0 <= win <= 1:
-        raise InputError("the chance of winning a bet lies between 0 and 1")
+        raise InputError("the chance of winning a bet must be from 0 to 1, such as 0.49 or 49%")
     return Die({1: win, -1: 1 - win})
 
 

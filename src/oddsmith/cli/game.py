@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter
 
 from oddsmith.cli.output import Output, Simulating
-from oddsmith.cli.user_code import run_file, the_one
+from oddsmith.cli.user_code import run_file, running, the_one
 from oddsmith.errors import InputError, unknown
 from oddsmith.games import DecisionGame, Game
 from oddsmith.render.document import Document
@@ -37,8 +37,8 @@ def own_game(
     """Solve a classic game, or the Game or DecisionGame in a Python file of your own.
 
     Args:
-        file: A Python file that sets `game`. It is run as any Python program is.
-        length: Also show the distribution of the number of rolls.
+        file: A Python file that sets `game`. It is run as a module, so use only files that you trust.
+        length: For a file: also show the number of rolls, and plot and simulate that.
     """
     if file is None:
         app.help_print([])
@@ -46,6 +46,7 @@ def own_game(
     if not file.lower().endswith(".py") and not Path(file).exists():
         raise unknown("game", file, ["risk", "ladders", "pig", "yahtzee", "ruin"])
 
+    @running(file)
     def report(display: Display) -> Document:
         game = the_one(file, run_file(file), (Game, DecisionGame), "game")
         title, exact, simulation = Path(file).name, not how.in_floats, how.simulation()
@@ -86,7 +87,7 @@ def ladders(
     """How long Chutes and Ladders takes.
 
     Args:
-        board: Your own ladders and chutes, as from:to, such as 1:38,16:6. Default: the usual board.
+        board: Your own ladders and chutes as from:to, such as 1:38,16:6, or none. Default: the usual board.
         squares: The last square.
         overshoot: What a move past the last square does.
         die: The roll that moves a token.
@@ -141,7 +142,7 @@ def yahtzee(
 @app.command
 def ruin(
     bankroll: int = 20,
-    goal: int = 40,
+    goal: int | None = None,
     *,
     win: str = "244/495",
     bet: int | None = None,
@@ -153,14 +154,15 @@ def ruin(
 
     Args:
         bankroll: The money at the start.
-        goal: The money at which to stop.
-        win: The chance of winning one bet. The default is the pass line's.
+        goal: The money at which to stop. Default: twice the bankroll.
+        win: The chance of winning one bet, such as 18/38, 0.49 or 49%. The default is the pass line's.
         bet: The flat bet. Default: 1.
         best: Find the best stake for every bankroll, in place of flat bets.
     """
     if best and bet is not None:
         raise InputError("--best chooses the stakes, so it takes no --bet")
+    target = 2 * bankroll if goal is None else goal
     stake = None if best else 1 if bet is None else bet
     output.answer(
-        lambda show: classics.ruin_report(bankroll, goal, win, stake, show, not how.in_floats, how.simulation())
+        lambda show: classics.ruin_report(bankroll, target, win, stake, show, not how.in_floats, how.simulation())
     )

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from oddsmith import digits
 from oddsmith.classics import ladders, pig, risk, ruin, yahtzee
-from oddsmith.errors import InputError, quote
+from oddsmith.errors import InputError, NeverEnds, quote
 from oddsmith.games.decisions import BestPlay
 from oddsmith.games.game import Solution
 from oddsmith.notation.expression import Expression
@@ -17,8 +17,10 @@ from oddsmith.reports.craps_options import split_list
 from oddsmith.reports.display import Display, Simulation
 from oddsmith.reports.games import decision_report, game_report, policy_table, precise
 from oddsmith.reports.grouping import SCREEN_ROWS
+from oddsmith.reports.working.games import Event
 
 _LARGEST_EXACT_PIG = 15
+_KEEPS_DRAWN = 12  # more would lose their labels
 
 
 def _chance_fact(key: str, label: str, chance: Fraction, solution: Solution, display: Display) -> Fact:
@@ -46,6 +48,8 @@ def risk_report(
         about=[about],
         figures=lambda s: [_chance_fact("win_probability", "The attacker wins", s.results.at_least(1), s, display)],
         result_name="Survivors",
+        event=Event("the attacker wins", lambda survivors: survivors > 0),
+        legend="A state is (attacking armies, defending armies).",
     )
 
 
@@ -71,19 +75,47 @@ def ladders_report(
     game = ladders.ladders(None if board is None else read_board(board), squares, overshoot, Expression(die).die)
     rule = {"stay": "stays put", "win": "wins", "bounce": "bounces back"}[overshoot]
     which = "the usual board" if board is None else "your board"
-    about = Note(f"One player, moving by {die} on {which} of {squares} squares. A move past the end {rule}.")
-    title = "Chutes and Ladders"
-    return game_report(title, game, display, exact=exact, simulation=simulation, about=[about], roll_name="turn")
+    size = digits.plural(squares, "square")
+    about = [Note(f"One player, moving by {die} on {which} of {size}. A move past the end {rule}.")]
+    legend = "A state is the token's square; it starts off the board, on 0."
+    try:
+        return game_report(
+            "Chutes and Ladders",
+            game,
+            display,
+            exact=exact,
+            simulation=simulation,
+            about=about,
+            roll_name="turn",
+            legend=legend,
+        )
+    except NeverEnds as error:
+        error.args = (f"a token can get stuck on this board with {die} and --overshoot {overshoot}: {error}",)
+        raise
 
 
-def _hold_boundary(best: BestPlay, goal: int, mine: int, theirs: int) -> int | None:
-    """The least turn total at which the first player holds; None if they roll on to the goal."""
-    reachable = (turn for turn in range(goal - mine) if (0, mine, theirs, turn) in best._graph.index)
-    return next((turn for turn in reachable if best.action((0, mine, theirs, turn)) == "hold"), None)
+def _holds(best: BestPlay, goal: int, player: int, mine: int, theirs: int) -> dict[int, bool]:
+    """Whether the player holds, at each turn total that can come."""
+    states = ((player, mine, theirs, turn) for turn in range(goal - mine))
+    return {state[3]: best.action(state) == "hold" for state in states if state in best._graph.index}
 
 
-def _scores(best: BestPlay, goal: int, most: int) -> list[int]:
-    return [score for score in range(0, goal, -(-goal // most)) if (0, score, 0, 0) in best._graph.index]
+def _least_hold(holds: dict[int, bool]) -> int | None:
+    return next((turn for turn, held in holds.items() if held), None)
+
+
+def _hold_cell(holds: dict[int, bool]) -> Shown:
+    """Best play is not always one threshold: a roll can pass it and land where rolling on is better again."""
+    if (least := _least_hold(holds)) is None:
+        return Shown("never", None)
+    again = next((turn for turn in range(least, least + 6) if holds.get(turn) is False), None)
+    return Shown(str(least) if again is None else f"{least} to {again - 1}", least)
+
+
+def _spread(scores: set[int], goal: int, most: int) -> list[int]:
+    """At most `most` of the scores: the first at or above each round step."""
+    steps = range(0, goal, -(-goal // most))
+    return sorted({min((score for score in scores if score >= step), default=0) for step in steps})
 
 
 def pig_report(
@@ -96,28 +128,34 @@ def pig_report(
 ) -> Document:
     game = pig.pig(goal, (hold_at, opponent_holds_at))
     best = game.solve(exact=exact and goal <= _LARGEST_EXACT_PIG)
-    theirs = [score for score in range(0, goal, -(-goal // 5)) if (0, 0, score, 0) in game._graph.index]
-    rows = [
-        [mine, *(_hold_boundary(best, goal, mine, score) or Shown("never", None) for score in theirs)]
-        for mine in _scores(best, goal, goal if display.all_rows else 10)
-    ]
+    player = int(hold_at is not None and opponent_holds_at is None)  # the one with a choice, if only one has
+    own = {score for score in range(goal) if (player, score, 0, 0) in game._graph.index}
+    theirs = _spread({score for score in range(goal) if (player, 0, score, 0) in game._graph.index}, goal, 5)
+    cells = {
+        mine: [_hold_cell(_holds(best, goal, player, mine, score)) for score in theirs]
+        for mine in _spread(own, goal, goal if display.all_rows else 10)
+    }
     ways = ["plays best" if limit is None else f"holds at {limit}" for limit in (hold_at, opponent_holds_at)]
+    who = f"{('first', 'second')[player]} player"
+    columns = [Column("score", "Own score"), *(Column(f"against_{s}", f"Against {s}") for s in theirs)]
     blocks: list[Block] = [
-        f"The first player {ways[0]}, and the second {ways[1]}. The first player holds on reaching this turn total:",
-        Table(
-            [Column("score", "Own score"), *(Column(f"against_{s}", f"Against {s}") for s in theirs)], rows, "hold_at"
-        ),
+        f"The first player {ways[0]}, and the second {ways[1]}. The {who} holds on reaching this turn total:",
+        Table(columns, [[mine, *row] for mine, row in cells.items()], "hold_at"),
+        Note('"never": roll until you win or throw a 1.'),
     ]
+    if any(" to " in cell.words for row in cells.values() for cell in row):
+        blocks.append(Note("A range: hold within it, and roll on if a throw takes you past it."))
 
     def chart() -> Chart:
         def line(score: int) -> list[tuple[int, int]]:
-            return [(m, _hold_boundary(best, goal, m, score) or goal - m) for m in _scores(best, goal, goal)]
+            return [(m, _least_hold(_holds(best, goal, player, m, score)) or goal - m) for m in sorted(own)]
 
         series = [Series(f"Opponent has {score}", line(score), "step") for score in theirs]
         subtitle = "Roll below the line, hold on reaching it. On the diagonal, roll until you win."
-        return series_chart(f"Pig to {goal}: when to hold", series, Axis("Own score"), Axis("Turn total"), subtitle)
+        title = f"Pig to {goal}: when the {who} holds"
+        return series_chart(title, series, Axis("Own score"), Axis("Turn total"), subtitle)
 
-    opening = [state for state in game._graph.states if state[:3] == (0, 0, 0)]
+    opening = [state for state in game._graph.states if state[:3] == (player, 0, 0)]
     return decision_report(
         f"Pig to {goal}",
         game,
@@ -128,6 +166,8 @@ def pig_report(
         blocks=blocks,
         states=game._graph.states if display.all_rows else sorted(opening),
         chart=chart,
+        ends=("first wins", "second wins"),
+        legend="A state is (player 0 or 1, their score, the other's score, turn total). Player 0's win pays 1.",
     )
 
 
@@ -150,20 +190,29 @@ def yahtzee_report(
     turns = sorted(
         turn for turn in game._graph.states if len(turn.dice) == 5 and turn.rolls_left == start.rolls_left - 1
     )
+    holding = f" from {_dice_text(start.dice).words}" if dice else ""
+    name = "five of a kind" if combination == "yahtzee" else combination.replace("-", " ")
+    title = f"Yahtzee: {name}{holding} in {digits.plural(start.rolls_left, 'roll')}"
+    columns = [Column("keep", "Keep"), Column("probability", "Chance")]
     if dice:
         ranked = sorted(best.action_values(start).items(), key=lambda pair: -pair[1])
-        rows = [[_dice_text(kept), Chance.of(value, style="both")] for kept, value in ranked]
-        blocks: list[Block] = [Table([Column("keep", "Keep"), Column("probability", "Chance")], rows, "keeps")]
+        table = Table(columns, [[_dice_text(kept), Chance.of(value, exact, "both")] for kept, value in ranked], "keeps")
+        blocks: list[Block] = [table]
     else:
-        shown = turns if display.all_rows else turns[:: -(-len(turns) // (SCREEN_ROWS // 2)) or 1]
-        rows = [[_dice_text(t.dice), _dice_text(best.action(t)), Chance.of(best._value_at(t))] for t in shown]
-        blocks = [Table.plain(["First roll", "Keep", "Chance"], rows)] * bool(rows)
-        blocks += [
-            Note(f"Some of the {len(turns)} first rolls; --all lists every one, and --dice ranks one's choices.")
-        ] * (len(shown) < len(turns))
-    holding = f" from {_dice_text(start.dice).words}" if dice else ""
+        rows = [[_dice_text(t.dice), _dice_text(best.action(t)), Chance.of(best._value_at(t), exact)] for t in turns]
+        table = Table([Column("dice", "First roll"), *columns], rows or [[None, None, Chance.of(best.value, exact)]])
+        shown = rows if display.all_rows else rows[:: -(-len(rows) // (SCREEN_ROWS // 2)) or 1]
+        cut = Note(f"Some of the {len(rows)} first rolls; --all lists every one, and --dice ranks one's choices.")
+        blocks = [*[Table(table.columns, shown)] * bool(shown), *[cut] * (len(shown) < len(rows))]
+
+    def keeps_chart() -> Chart:
+        bars = [(_dice_text(kept).words, float(value)) for kept, value in ranked[:_KEEPS_DRAWN]]
+        return series_chart(
+            title, [Series("With best play after it", bars, "bar")], Axis("The best dice to keep"), Axis("Chance", True)
+        )
+
     return decision_report(
-        f"Yahtzee: {combination.replace('-', ' ')}{holding}, in {digits.plural(start.rolls_left, 'roll')}",
+        title,
         game,
         best,
         display,
@@ -171,6 +220,10 @@ def yahtzee_report(
         value_name="Chance with best play",
         blocks=blocks,
         states=[start] if dice else turns,
+        chart=keeps_chart if dice else None,
+        sheet=lambda: table,
+        ends=("made", "missed"),
+        legend="An action is the dice to keep; with fewer than five dice, the others are rolled next.",
     )
 
 
@@ -184,7 +237,8 @@ def ruin_report(
     simulation: Simulation | None = None,
 ) -> Document:
     """With no `bet`, the stakes are the best ones."""
-    chance = digits.read_number(win, "the chance of winning a bet")
+    number = win.strip().removesuffix("%")
+    chance = digits.read_number(number, "the chance of winning a bet") / (1 if number == win.strip() else 100)
     title = f"From {bankroll:,} to {goal:,} or ruin"
     terms = f"Each bet pays even money and wins with chance {digits.exact(chance)}."
     if bet is not None:
@@ -199,6 +253,8 @@ def ruin_report(
                 _chance_fact("win_probability", "Reaches the goal", s.results.probability("goal"), s, display)
             ],
             roll_name="bet",
+            event=Event("the goal is reached", lambda result: result == "goal"),
+            legend="A state is the money in hand.",
         )
     game = ruin.best_staking(bankroll, goal, chance)
     best = game.solve(exact)
@@ -213,5 +269,7 @@ def ruin_report(
         value_name="Reaches the goal",
         blocks=[terms, *policy_table(best, display, states, True, ("Bankroll", "Best stake", "Reaches the goal"))],
         states=states,
+        ends=("goal", "ruin"),
+        legend="A state is the money in hand, and an action is a stake. The payoff is 1 for reaching the goal.",
         chart=lambda: series_chart(f"{title}: the best stakes", stakes, Axis("Bankroll"), Axis("Stake"), terms),
     )

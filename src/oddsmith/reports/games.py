@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 
 from oddsmith import digits
+from oddsmith.dice import Die
 from oddsmith.games import DecisionGame, Game
 from oddsmith.games.decisions import BestPlay
 from oddsmith.games.game import Solution
@@ -15,8 +17,8 @@ from oddsmith.reports.charts import distribution_chart
 from oddsmith.reports.display import Display, Simulation
 from oddsmith.reports.grouping import SCREEN_ROWS
 from oddsmith.reports.observed import Comparison, with_simulation
-from oddsmith.reports.rolls import Labelled
-from oddsmith.reports.working.games import explain_decisions, explain_game
+from oddsmith.reports.rolls import Labelled, short
+from oddsmith.reports.working.games import Event, explain_decisions, explain_game
 
 
 def precise(value: Fraction | float, exact: bool, display: Display, as_chance: bool = False) -> Shown:
@@ -49,8 +51,13 @@ def game_report(
     figures: Callable[[Solution], list[Fact]] | None = None,
     result_name: str = "Result",
     roll_name: str = "roll",
+    event: Event | None = None,
+    legend: str = "",
 ) -> Document:
-    """`length` adds the distribution of the number of rolls; a game with one result always has it."""
+    """`length` adds the distribution of the number of rolls; a game with one result always has it.
+
+    The chart, the CSV and the simulation are then of the length. `event` and `legend` are for the working.
+    """
     solution = game.solve(exact)
     results = Labelled(title, solution.results)
     facts = figures(solution) if figures else []
@@ -58,11 +65,14 @@ def game_report(
     headline = [*facts, mean]
     if not figures and len(results.die.outcomes) > 1:
         headline = [*_result_figures(results), mean]
-    blocks: list[Block] = [*about, Facts([*facts, mean, Fact("states", "States", len(game._graph.states))])]
     several = len(results.die.outcomes) > 1
+    if not several and not about:
+        facts = [*facts, Fact("", f"{result_name}, always", results.die.outcomes[0])]
+    blocks: list[Block] = [*about, Facts([*facts, mean, _states(game)])]
     if several:
         blocks += distributions.table_of_one(results, display, result_name)
-        blocks += [distributions.for_people(results.summary())] * (results.numeric and not figures)
+        if results.numeric and not figures:
+            blocks.append(distributions.for_people(_summary(results, game)))
     rolls = Labelled(f"Number of {roll_name}s", solution.rolls()) if length or not several else None
     if rolls:
         summary = [fact for fact in rolls.summary() if fact.key != "mean"]
@@ -74,17 +84,31 @@ def game_report(
         title,
         blocks,
         digits=display.digits,
-        working=explain_game(game, solution, display.digits) if display.explain else [],
+        working=explain_game(game, solution, display.digits, event, legend, roll_name) if display.explain else [],
         error_bound=max(results.die.error_bound, drawn.die.error_bound),
         headline=headline,
         chart=lambda: distribution_chart([drawn], display.view, drawn.label if rolls else result_name, title),
         data=lambda: {"results": distributions.record(results), "rolls": rolls and distributions.record(rolls)},
         sheet=drawn.export,
     )
-    if simulation and not several and rolls:  # one result cannot disagree, so check the length instead
+    if simulation and rolls:
         comparison = Comparison.of(rolls, game._simulate(simulation.runs, simulation.seed, by_length=True)[0])
         return with_simulation(report, [comparison], simulation, display)
     return simulated(report, game, results, simulation, display)
+
+
+def _states(game: Game | DecisionGame) -> Fact:
+    count = len(game._graph.states)
+    return Fact("states", "States", Shown(f"{count:,}", count))
+
+
+def _summary(results: Labelled, game: Game) -> list[Fact]:
+    """Floats blur the chances but not the range, which is open only where a die was cut short."""
+    outcomes = results.die.outcomes
+    if game._graph.die_bound or len(outcomes) < len(game._graph.results):
+        return results.summary()
+    span = Shown(f"{short(outcomes[0])} to {short(outcomes[-1])}", None)
+    return [fact._replace(value=span) if fact.label == "Range" else fact for fact in results.summary()]
 
 
 def _result_figures(results: Labelled) -> list[Fact]:
@@ -99,7 +123,7 @@ def policy_table(
 ) -> list[Block]:
     shown = states if display.all_rows else states[:SCREEN_ROWS]
     cut = Note(f"The first {len(shown):,} of {len(states):,}; --all lists every one.")
-    return [_policy_rows(best, shown, as_chance, names), *[cut] * (len(shown) < len(states))]
+    return [*[_policy_rows(best, shown, as_chance, names)] * bool(shown), *[cut] * (len(shown) < len(states))]
 
 
 def _policy_rows(best: BestPlay, states: Sequence[object], as_chance: bool, names: tuple[str, str, str]) -> Table:
@@ -119,16 +143,26 @@ def decision_report(
     blocks: Sequence[Block] | None = None,
     states: Sequence[object] | None = None,
     chart: Callable[[], Chart] | None = None,
+    sheet: Callable[[], Table] | None = None,
+    ends: tuple[str, str] = ("win", "lose"),
+    legend: str = "",
 ) -> Document:
-    """With a `value_name` the payoff is a chance. `states` are those whose best actions JSON and CSV list."""
+    """With a `value_name` the payoff is a chance, and `ends` names the payoffs 1 and 0.
+
+    `states` are those whose best actions JSON lists, and CSV too unless there is a `sheet`.
+    """
     exact, as_chance = not best.error_bound, bool(value_name)
     value = Fact("value", value_name or "Mean payoff under best play", precise(best.value, exact, display, as_chance))
     listed = game._graph.states if states is None else states
     names = ("State", "Best action", "Value")
 
-    def results() -> tuple[Game, Labelled]:
-        played = best.game()
-        return played, Labelled(title, played.solve(exact=isinstance(best.value, Fraction)).results)
+    played = cache(best.game)
+
+    def results() -> Labelled:
+        if not as_chance:
+            return Labelled(title, played().solve(exact=isinstance(best.value, Fraction)).results)
+        chance = min(max(Fraction(best.value), Fraction(0)), Fraction(1))
+        return Labelled(title, Die({ends[0]: chance, ends[1]: 1 - chance})._with_bound(best.error_bound))
 
     def policy() -> Table:
         return _policy_rows(best, listed, as_chance, names)
@@ -137,15 +171,24 @@ def decision_report(
         "best-play",
         title,
         [
-            Facts([value, Fact("states", "States", len(game._graph.states))]),
+            Facts([value, _states(game)]),
             *(policy_table(best, display, listed, as_chance, names) if blocks is None else blocks),
         ],
         digits=display.digits,
-        working=explain_decisions(game, best) if display.explain else [],
+        working=explain_decisions(game, best, legend) if display.explain else [],
         error_bound=best.error_bound,
         headline=[value],
-        chart=chart or (lambda: distribution_chart([results()[1]], display.view, "Payoff under best play", title)),
+        chart=chart
+        or (
+            lambda: distribution_chart(
+                [results()], display.view, "Under best play" if as_chance else "Payoff under best play", title
+            )
+        ),
         data=lambda: {"policy": policy().records()},
-        sheet=policy,
+        sheet=sheet or policy,
     )
-    return simulated(report, *results(), simulation, display) if simulation else report
+    if simulation is None:
+        return report
+    tally = played().simulate(simulation.runs, simulation.seed)
+    named = {ends[0]: tally[1], ends[1]: tally[0]} if as_chance else tally
+    return with_simulation(report, [Comparison.of(results(), named)], simulation, display)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from oddsmith import digits
+from oddsmith.errors import InputError
 from oddsmith.experiments.fit import LEVEL, Cell, Fairness, fairness, interval
 from oddsmith.render.cells import Chance, Quantity, Shown
 from oddsmith.render.chart import Chart
@@ -15,6 +16,7 @@ from oddsmith.reports.distributions import for_people
 from oddsmith.reports.grouping import SCREEN_ROWS, group_label
 from oddsmith.reports.rolls import Labelled
 
+_ALARM = 0.001  # at LEVEL, one honest simulation in twenty would be called wrong
 _METHODS = {
     "chi-square": "from the chi-square distribution",
     "exact": "exact, over every possible tally",
@@ -45,14 +47,16 @@ class Comparison:
         ]
 
     def _label(self, cell: Cell) -> str:
-        return group_label(cell.outcomes, self.expected.ordered)
+        if self.expected.ordered or len(cell.outcomes) == 1:
+            return group_label(cell.outcomes)
+        return f"{group_label(cell.outcomes[:1])} and {len(cell.outcomes) - 1:,} more"
 
     def table(self, display: Display, every_row: bool = False) -> Table:
         rolls, places, weights = self.fit.rolls, display.digits, self.expected.die.weights
         rows = []
         for cell in self._cells(None if every_row or display.all_rows else SCREEN_ROWS):
-            low, high = map(Chance.of, interval(cell.observed, rolls))
-            span = Shown(f"{low.text(places)} to {high.text(places)}", None)
+            low, high = interval(cell.observed, rolls)
+            span = Shown(f"{Chance.of(low).text(places)} to {Chance.of(high).text(places)}", None)
             exact = self.expected.chance(sum(weights[outcome] for outcome in cell.outcomes))
             counts = [cell.observed, Quantity(exact.numerator * rolls, exact.denominator, exact.exact)]
             label = Shown(self._label(cell), cell.outcomes[0])
@@ -93,11 +97,19 @@ class Comparison:
 
 
 def _verdict(fit: Fairness) -> str:
-    if fit.p_value >= LEVEL:
+    if fit.p_value < _ALARM:
+        return "The simulation disagrees with the exact answer."
+    if fit.p_value < LEVEL:
+        return (
+            f"The simulation is further off than usual: chance alone does this in {fit.p_value:.1%} of simulations. "
+            "Try another seed."
+        )
+    if not fit.degrees_of_freedom:
         return "The simulation agrees with the exact answer."
-    if fit.p_value >= 0.001:
-        return f"The simulation is further off than usual, as chance makes it in {fit.p_value:.1%} of runs. Try another seed."
-    return "The simulation disagrees with the exact answer."
+    return (
+        "The simulation agrees with the exact answer. At this size it could miss an error of less than about "
+        f"{100 * float(f'{fit.detectable_bias:.2g}'):g} percentage points."
+    )
 
 
 def with_simulation(
@@ -134,11 +146,13 @@ def with_simulation(
 
 def _overlaid(comparisons: Sequence[Comparison], title: str) -> Chart:
     """Several distributions pool their outcomes differently, so they are compared by their running totals."""
+    if any(abs(one.expected.die.outcomes[end]) > 1e300 for one in comparisons for end in (0, -1)):
+        raise InputError("these outcomes are too large to draw together; plot one simulation at a time")
     series = []
     for one in comparisons:
         exact, seen, chance, count = [], [], 0.0, 0
         for cell in one._cells(SCREEN_ROWS):
-            chance, count = chance + cell.chance, count + cell.observed
+            chance, count = min(1.0, chance + cell.chance), count + cell.observed
             exact.append((float(cell.outcomes[-1]), chance))
             seen.append((float(cell.outcomes[-1]), count / one.fit.rolls, *interval(count, one.fit.rolls)))
         series += [
