@@ -30,7 +30,7 @@ def storm(model, goal):
     properties = stormpy.parse_properties(f"P=? [F {goal}]", program)
     start = time.perf_counter()
     built = stormpy.build_model[stormpy.Rational](program, properties)
-    answer = stormpy.model_checking(built, properties[0]).at(built.initial_states[0])
+    answer = stormpy.model_checking(built, properties[0]).get_value(built.initial_states[0])
     return Measured(time.perf_counter() - start, Fraction(str(answer)))
 
 

@@ -127,6 +127,7 @@ class BestPlay:
     def _settled(self, state: Any) -> Any:
         """The state once any actions without dice have been taken."""
         while not isinstance(state, End) and self._die(state) is None:
+            budget.spend(6 * budget.CALL_STEPS, "taking the actions without dice")
             state = self._game._step(state, self.action(state), None)
         return state
 

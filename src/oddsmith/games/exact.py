@@ -26,7 +26,7 @@ class ExactChain:
         self.scale = linear.common_multiple(die.total for die in graph.dice)
         self.order = _topological_order(self.rows)
         """Every state after all that lead to it, or None if the game has loops."""
-        self._asked = 0
+        self._asked = self._bits = 0
         self._by_end: list[dict[int, fmpq]] = []
 
     @cached_property
@@ -46,23 +46,25 @@ class ExactChain:
         else:
             chances, mean = self._with_loops(start)
             weights, rolls = _whole(chances), as_fraction(mean)
+        self._bits = max(self._bits, rolls.denominator.bit_length(), max(weights.values()).bit_length())
         return self._results(weights, rolls), rolls
 
     def results_from(self, state: int) -> Die:
         """Once more states are asked about than there are ends, it is cheaper to solve for all of them."""
         self._asked += 1
-        if self._asked <= 2 * len(self.graph.results) or self.graph.die_bound:
-            return self.play_from(state)[0]
         ends = range(-1, -1 - len(self.graph.results), -1)
+        table = budget.table_bytes(len(ends) * (len(self.rows) + len(ends)), 2 * self._bits)
+        if self._asked <= 2 * len(ends) or self.graph.die_bound or not budget.fits(table):
+            return self.play_from(state)[0]
         if not self._by_end:
             self._by_end = [self.values({other: fmpq(int(other == end)) for other in ends}) for end in ends]
         return self._results(_whole({end: self._by_end[~end][state] for end in ends}), Fraction(0))
 
-    def values(self, payoffs: Mapping[int, fmpq], per_roll: int = 0) -> dict[int, fmpq]:
+    def values(self, payoffs: Mapping[int, fmpq]) -> dict[int, fmpq]:
         """Each state's mean payoff, given those of the ends."""
         values = dict(payoffs)
         for members in self._components:
-            evaluate({state: (self.rows[state], self.totals[state]) for state in members}, values, per_roll)
+            evaluate({state: (self.rows[state], self.totals[state]) for state in members}, values)
         return values
 
     def _results(self, weights: Mapping[int, int], rolls: Fraction) -> Die:
@@ -75,12 +77,15 @@ class ExactChain:
         rows, totals = self.rows, self.totals
         reached: dict[int, tuple[int, int]] = {start: (1, 0)}
         visits: dict[int, int] = {}
-        for count, state in enumerate(order):
+        scale_bits = scale.bit_length()
+        stride, count = max(1, 1024 // (1 + scale_bits // 64) ** 2), -1
+        for state in order:
             if state not in reached:
                 continue
             mass, depth = reached.pop(state)
-            if not count & 1023:
-                budget.spend(1024 * len(rows[state]) * (4 + mass.bit_length() // 700), *EXACTLY)
+            if not (count := count + 1) % stride:
+                each = 3 + mass.bit_length() // 1500 + budget.product_steps(mass.bit_length(), scale_bits)
+                budget.spend(min(stride, len(order)) * len(rows[state]) * each, *EXACTLY)
                 budget.reserve(budget.table_bytes(len(reached) + len(visits), mass.bit_length()), *EXACTLY)
             visits[depth] = visits.get(depth, 0) + mass
             mass, depth = mass * (scale // totals[state]), depth + 1
@@ -137,14 +142,14 @@ class ExactChain:
         return inflow, rolls
 
 
-def evaluate(moves: Mapping[int, tuple[Row, int]], values: dict[int, fmpq], per_roll: int = 0) -> None:
+def evaluate(moves: Mapping[int, tuple[Row, int]], values: dict[int, fmpq]) -> None:
     """Add to `values` those of some states, each with its row and total. Every other target has its value."""
     diagonal, rows, constants = {}, {}, {}
     for state, (row, total) in moves.items():
         diagonal[state] = total - row.get(state, 0)
         rows[state] = {target: weight for target, weight in row.items() if target in moves and target != state}
         outside = (weight * values[target] for target, weight in row.items() if target not in moves)
-        constants[state] = sum(outside, fmpq(per_roll * total))
+        constants[state] = sum(outside, fmpq(0))
     if len(moves) == 1:
         values[state] = constants[state] / diagonal[state]
     else:

@@ -1,5 +1,6 @@
 """Best play in rationals, by strategy iteration on one strongly connected component at a time."""
 
+from copy import copy
 from fractions import Fraction
 from itertools import pairwise
 
@@ -20,15 +21,32 @@ class ExactPolicy:
         self._values = {~end: fmpq(*payoff.as_integer_ratio()) for end, payoff in enumerate(payoffs)}
         self._check_no_stalling(graph)
         successors = [{target for row in options for target in self._rows[row]} for options in self._options]
-        components = list(linear.components(successors, [0]))
-        for members in components:
-            self._solve(members, has_loop=len(members) > 1 or members[0] in successors[members[0]])
-        self.error_bound = Fraction(0)
-        if graph.die_bound:
-            steps = {~end: fmpq(0) for end in range(len(payoffs))}
-            for members in components:
-                self._evaluate(members, steps, per_roll=1)
-            self.error_bound = graph.die_bound * as_fraction(max(steps.values())) * (max(payoffs) - min(payoffs))
+        self._components = [
+            (members, len(members) > 1 or members[0] in successors[members[0]])
+            for members in linear.components(successors, [0])
+        ]
+        for members, has_loop in self._components:
+            self._solve(members, has_loop)
+        per_roll = graph.die_bound * (max(payoffs) - min(payoffs))
+        self.error_bound = per_roll + self._worst_drift(fmpq(*per_roll.as_integer_ratio())) if per_roll else per_roll
+
+    def _worst_drift(self, per_roll: fmpq) -> Fraction:
+        """How far dice with an error bound can move a value.
+
+        With the true dice a slower way of playing may be best. So this solves a second game, in which each roll
+        earns its error less what the action gives away, and every choice is made to earn the most.
+        """
+        drift = copy(self)
+        drift._rows, drift._choice, drift._lowers = [], self._choice.copy(), [False] * len(self._choice)
+        drift._values = {end: fmpq(0) for end in self._values if end < 0}
+        for state, options in enumerate(self._options):
+            for row in options:
+                earning = ~len(drift._values)  # a made-up end, outside the row's total
+                drift._values[earning] = per_roll - abs(self._worth(row) - self._values[state])
+                drift._rows.append({**self._rows[row], earning: self._totals[row]})
+        for members, has_loop in self._components:
+            drift._solve(members, has_loop)
+        return as_fraction(max(drift._values.values()))
 
     def _check_no_stalling(self, graph: Graph) -> None:
         """Work back from the ends: play must move on from a state once every action of it may."""
@@ -48,9 +66,9 @@ class ExactPolicy:
         if any(unsure):
             raise graph.trap(next(state for state, rows in enumerate(unsure) if rows), STALLING)
 
-    def _evaluate(self, members: list[int], values: dict[int, fmpq], per_roll: int = 0) -> None:
+    def _evaluate(self, members: list[int]) -> None:
         rows = {state: self._choice[state] for state in members}
-        evaluate({state: (self._rows[row], self._totals[row]) for state, row in rows.items()}, values, per_roll)
+        evaluate({state: (self._rows[row], self._totals[row]) for state, row in rows.items()}, self._values)
 
     def _worth(self, row: int) -> fmpq:
         values = self._values
@@ -72,7 +90,7 @@ class ExactPolicy:
             self._choice[members[0]], self._values[members[0]] = self._best(members[0])
             return
         while True:
-            self._evaluate(members, self._values)
+            self._evaluate(members)
             best = {state: self._best(state) for state in members}
             better = [state for state in members if best[state][1] != self._values[state]]
             for state in [state for state in better if self._lowers[state]] or better or members:

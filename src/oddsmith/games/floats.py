@@ -24,6 +24,7 @@ EPSILON = float(np.finfo(float).eps)
 _WHAT = "solving the game"
 _BLOCK_STATES = 10_000
 _ALWAYS_DIRECT = 2500
+_SMALL_LOOP = 30
 _WORST_BOUND = 0.01
 
 
@@ -70,6 +71,8 @@ def solver_for(inner: Matrix, largest_loop: int) -> Callable[[Vector], Vector]:
     """
     size = inner.shape[0]
     system = sparse.csc_array(sparse.eye_array(size, format="csr") - inner)
+    if largest_loop <= _SMALL_LOOP and size > _SMALL_LOOP:
+        return _substituted(system, largest_loop)
     fill = size * (10 if min(size, largest_loop) <= _ALWAYS_DIRECT else _mean_band(inner))
     if fill <= 60 * size:
         return _eliminated(system, fill)
@@ -90,12 +93,23 @@ def _mean_band(matrix: Matrix) -> int:
     return int((ranks - np.minimum.reduceat(ranks[pattern.indices], pattern.indptr[:-1])).mean()) + 1
 
 
-def _eliminated(system: Matrix, fill: int) -> Callable[[Vector], Vector]:
+def _substituted(system: Matrix, largest_loop: int) -> Callable[[Vector], Vector]:
+    """With its components in order the system is all but triangular. SuperLU's own order would fill it in."""
+    order = np.argsort(csgraph.connected_components(system, connection="strong")[1], kind="stable")
+    places = np.argsort(order)
+    ordered = sparse.csc_array(system[order][:, order])
+    solve = _eliminated(ordered, len(order) * largest_loop, permc_spec="NATURAL", diag_pivot_thresh=0)
+    return lambda constants: solve(constants[order])[places]
+
+
+def _eliminated(system: Matrix, fill: int, **options: Any) -> Callable[[Vector], Vector]:
     budget.spend(system.nnz * 3 + fill * fill // (200 * system.shape[0]), _WHAT)
     try:
-        return splu(system, relax=1, panel_size=4).solve  # type: ignore[no-any-return]
+        factors = splu(system, relax=1, panel_size=4, **options)
     except RuntimeError:
         raise imprecise() from None
+    budget.spend(max(0, factors.nnz**2 - fill * fill) // (200 * system.shape[0]), _WHAT)  # the fill was a guess
+    return factors.solve  # type: ignore[no-any-return]
 
 
 def iterate(system: Any, constants: Vector, rounds: int, cost: int | None = None) -> Vector | None:
@@ -133,7 +147,9 @@ class FloatChain:
         self.graph = graph
         self.moves, self.exits = transitions(graph)
         self._labels, self._blocks, self._largest_loop = blocks_of(self.moves)
-        self.widest = max(len(die.outcomes) for die in graph.dice)
+        widest = max(len(die.outcomes) for die in graph.dice)
+        self.rounding = EPSILON * (widest + 4 + np.bincount(self.moves.indices, minlength=len(graph.states)))
+        """The most that rounding adds for each visit to a state: it grows with the terms of the sums there."""
 
     def check_ends(self) -> None:
         labels = self._labels
@@ -158,9 +174,11 @@ class FloatChain:
             if (constants := origin[block] + rows @ visits).any():
                 visits[block] = solver_for(rows[:, block], self._largest_loop)(constants)
         rolls = float(np.abs(visits).sum())
-        rounding = EPSILON * (self.widest + 4) * rolls
+        ending = self.exits.T @ visits
+        terms = np.bincount(self.exits.indices, minlength=len(ending))
+        rounding = float(self.rounding @ np.abs(visits) + EPSILON * (terms @ np.abs(ending)))
         bound = check_bound(float(np.abs(origin + into @ visits - visits).sum()) + rounding)
-        chances = dict(zip(self.graph.results, (self.exits.T @ visits).tolist()))
+        chances = dict(zip(self.graph.results, ending.tolist()))
         return Die._from_floats(chances, Fraction(bound) + self.graph.die_bound * Fraction(rolls)), rolls
 
     def results_from(self, state: int) -> Die:

@@ -12,7 +12,7 @@ from oddsmith.dice.die import as_die
 from oddsmith.dice.repeats import TOLERANCE, read_tolerance
 from oddsmith.dice.values import whole_number
 from oddsmith.errors import InputError, quote
-from oddsmith.games.graph import Graph
+from oddsmith.games.graph import Graph, check_size, size_of
 from oddsmith.games.length import exact_length, float_length
 from oddsmith.games.rules import End, blame, check_die, check_start, check_state
 
@@ -63,13 +63,17 @@ class Game:
         """Where the game stands after so many rolls: a die of states and `End`s."""
         rolls = whole_number(rolls, "the number of rolls")
         following: dict[Any, Die] = {}
+        held = 0
 
         def follow(state: Any) -> Any:
+            nonlocal held
             if isinstance(state, End):
                 return state
             if state not in following:
-                following[state] = self._one_roll(state)
-                budget.reserve(budget.table_bytes(len(following) * (4 + len(following[state].outcomes)), 0), "the game")
+                check_size(size := size_of(state))
+                following[state] = die = self._one_roll(state)
+                held += budget.table_bytes(4 + len(die.outcomes), 0) + size * len(die.outcomes)
+                budget.reserve(held, "the game")
             return following[state]
 
         standing = as_die(self._start)

@@ -2,18 +2,21 @@
 
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from oddsmith import budget
 from oddsmith.dice import Die
+from oddsmith.dice.die import sized
 from oddsmith.errors import InputError, NeverEnds, TooLarge, quote
 from oddsmith.games.rules import Broken, End, blame, check_die, check_state
 
 _STATE_BYTES = 190  # beside the state itself: its index, and the solver's vectors
 _MOVE_BYTES = 45
 _CHECK_EVERY = 4000
+_STATES_IN_MEMORY = 1000  # a state too large to be held so many times is taken to be growing without end
+_LARGE_STATE = 1 << 20
 _NO_DICE = Die([None])
 
 
@@ -57,7 +60,7 @@ class Graph:
         self.die_bound = Fraction(0)
         self._die_numbers: dict[tuple[int, ...], int] = {}
         self._recent: dict[int, tuple[Die, int]] = {}
-        self._charged = self._sized = self._bytes = 0
+        self._charged = self._next_charge = self._sized = self._bytes = self._last_size = 0
 
     def _number_of(self, die: Any) -> tuple[Die, int]:
         """Only the weights of a die are needed later, so dice with the same weights share a number."""
@@ -114,17 +117,20 @@ class Graph:
     def _close_row(self, die_number: int) -> None:
         self.row_dice.append(die_number)
         self.row_starts.append(moves := len(self.targets))
-        # Early on, check often: states that double in size at each step exhaust any memory within fifty.
-        if moves - self._charged >= _CHECK_EVERY or (moves < 400 and moves - self._charged >= 8):
+        if moves >= self._next_charge:
             self._charge()
 
     def _charge(self) -> None:
         moves, found = len(self.targets) - self._charged, len(self.index) - self._sized
-        size = _size_of(self.states[-1]) if self.states else 0
+        size = size_of(self.states[-1]) if self.states else 0
         self._bytes += moves * _MOVE_BYTES + found * (_STATE_BYTES + size)
         self._charged, self._sized = len(self.targets), len(self.index)
+        # Check often early on, and when states are large: if they double at each step, fifty steps fill any memory.
+        pause = max((1 << 28) // (size * size + 1), 16 if size < 1.1 * self._last_size else 0)
+        self._next_charge, self._last_size = self._charged + min(_CHECK_EVERY, self._charged // 4, pause), size
         try:
             budget.reserve(self._bytes, "the game")
+            check_size(size)
             budget.spend(moves * (budget.CALL_STEPS + size // 100), f"exploring the game: {len(self.states):,} states")
         except TooLarge as error:
             late = ", ".join(map(quote, self.states[-3:]))
@@ -185,7 +191,7 @@ def actions_at(options: Callable[[Any], Iterable[Any]], state: Any) -> list[Any]
         offered = options(state)
         if isinstance(offered, str) or not isinstance(offered, list | tuple | Iterable):
             raise Broken(f"the options must be a list of actions, not {quote(offered)}")
-        if not (actions := list(offered)):
+        if not (actions := list(offered if isinstance(offered, list | tuple) else sized(offered, "the options"))):
             raise Broken("there are no options. Return an End when the game is over")
     except Exception as error:
         raise blame(error, state=state) from error
@@ -202,7 +208,17 @@ def _culprit(error: Exception, step: Callable[..., Any], die: Die, **where: Any)
     return blame(error, **where)
 
 
-def _size_of(state: Any) -> int:
-    """Its own bytes and those of its parts, but for small integers, which are shared."""
-    parts: Iterator[Any] = iter(state if isinstance(state, tuple | frozenset) else ())
-    return sys.getsizeof(state) + sum(sys.getsizeof(p) for p in parts if type(p) is not int or not -6 < p < 257)
+def size_of(state: Any) -> int:
+    """Its own bytes and those of its parts at any depth, but for small integers, which are shared."""
+    size, waiting = 0, [state]
+    while waiting and size <= _LARGE_STATE:
+        size += sys.getsizeof(whole := waiting.pop())
+        fields = getattr(type(whole), "__dataclass_fields__", ())
+        parts = whole if isinstance(whole, tuple | frozenset) else [getattr(whole, name, 0) for name in fields]
+        waiting += [part for part in parts if type(part) is not int or not -6 < part < 257]
+    return size
+
+
+def check_size(size: int) -> None:
+    if size > _LARGE_STATE:
+        budget.reserve(size * _STATES_IN_MEMORY, "a game with states of over a megabyte")
