@@ -11,8 +11,8 @@ from importlib.metadata import PackageNotFoundError, version
 
 from harness import describe, measure
 
-SUITES = ["sums", "pools", "games"]
-PEERS = ["icepool", "dyce", "stormpy"]
+SUITES = ["sums", "pools", "games", "craps"]
+PEERS = ["icepool", "dyce", "stormpy", "crapssim"]
 
 
 def installed(name):

@@ -1,12 +1,28 @@
 """`Craps`: the door to every question about one set of dice and rules."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from oddsmith import budget
+from oddsmith.craps.bets import Bet
+from oddsmith.craps.book import Book
+from oddsmith.craps.edges import BetOdds, odds_of
+from oddsmith.craps.house import HouseRules
 from oddsmith.craps.rules import Rules, Weight
+from oddsmith.craps.table import Dealer, Strategy
+from oddsmith.craps.terms import Terms
 from oddsmith.dice import Die
+from oddsmith.errors import InputError, quote
 from oddsmith.games import End, Game
 
+if TYPE_CHECKING:
+    from oddsmith.craps.night.long_run import LongRun
+    from oddsmith.craps.night.session import Session
+
+Money = int | float | Fraction
 COME_OUT = "come-out"
 
 
@@ -24,6 +40,7 @@ class Craps:
         seven: The total that ends a point.
         sevens_ratio: One roll in this many is a seven, and the other rolls keep their proportions.
         crapless: Only the seven wins at once, and every other total becomes a point.
+        house: The house rules, which matter to bets and sessions. Default: the usual casino's.
     """
 
     def __init__(
@@ -37,7 +54,11 @@ class Craps:
         seven: int | None = None,
         sevens_ratio: Weight | None = None,
         crapless: bool = False,
+        house: HouseRules | None = None,
     ) -> None:
+        house = HouseRules() if house is None else house
+        if not isinstance(house, HouseRules):
+            raise InputError(f"house is a HouseRules, such as HouseRules.load(path), not {quote(house)}")
         self._rules = Rules(
             sides=sides,
             weights=weights,
@@ -46,8 +67,15 @@ class Craps:
             craps=craps,
             seven=seven,
             sevens_ratio=sevens_ratio,
-            crapless=crapless,
+            crapless=crapless or house.crapless,
         )
+        self._terms = Terms(self._rules, house)
+        self._book = Book(self._terms)
+
+    @cached_property
+    def _unit_book(self) -> Book:
+        """The same table with nothing rounded, for bets of no particular amount."""
+        return Book(Terms(self._rules, replace(self._terms.house, chip=0)))
 
     def win_probability(self) -> Fraction:
         """The chance that the shooter, and so a pass bet, wins."""
@@ -63,6 +91,49 @@ class Craps:
             return End("win") if total == point else End("lose") if total == rules.seven else point
 
         return Game(COME_OUT, rules.totals, step)
+
+    def bet(self, name: str | Bet, amount: Money | None = None, odds: Money | str = 0) -> BetOdds:
+        """The odds of one bet, such as "dont-pass" or `Bet("buy-4", 25)`.
+
+        With an amount, payouts and commission are rounded as the house rounds them. Without, they are not, and
+        the bet is of one unit. `odds` is as in `Bet`.
+        """
+        if isinstance(name, Bet) and (amount is not None or odds):
+            raise InputError("give a Bet, or a name with an amount and odds, not both")
+        per_unit = amount is None and not isinstance(name, Bet)
+        bet = name if isinstance(name, Bet) else Bet(name, 1 if per_unit else amount, odds)
+        book = self._unit_book if per_unit else self._book
+        with budget.job():
+            book.priced_rule(bet.name)
+            return odds_of(book, bet, per_unit)
+
+    def session(
+        self,
+        strategy: Strategy,
+        bankroll: Money,
+        *,
+        rolls: int | None = None,
+        shooters: int | None = None,
+        goal: Money | None = None,
+        stop_loss: Money | None = None,
+    ) -> "Session":
+        """The computed odds of playing a strategy. It needs `rolls`, `shooters` or `goal`.
+
+        `goal` is a wealth to reach and `stop_loss` an amount to lose. Play also stops on going bust.
+        """
+        from oddsmith.craps.night.session import plan_of, session_of
+
+        dealer = Dealer(self._book)
+        with budget.job():
+            return session_of(dealer, strategy, plan_of(dealer, bankroll, rolls, shooters, goal, stop_loss))
+
+    def long_run(self, strategy: Strategy) -> "LongRun":
+        """What a strategy loses per roll and per shooter, with no limit on its bankroll."""
+        from oddsmith.craps.night.long_run import long_run_of
+        from oddsmith.craps.night.session import checked
+
+        with budget.job():
+            return long_run_of(Dealer(self._book), checked(strategy))
 
     def __repr__(self) -> str:
         rules = self._rules

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from oddsmith import budget
-from oddsmith.craps import Craps
+from oddsmith.craps import Craps, HouseRules
 from oddsmith.dice import Die
 from oddsmith.dice.die import sized
 from oddsmith.digits import read_number
@@ -27,6 +27,7 @@ class CrapsOptions:
         seven: The total that ends a point.
         sevens_ratio: One roll in this many is a seven; the other rolls keep their proportions.
         crapless: Only the seven wins at once, and every other total becomes a point.
+        house: A TOML file of house rules.
     """
 
     sides: str | None = None
@@ -37,6 +38,7 @@ class CrapsOptions:
     seven: str | None = None
     sevens_ratio: str | None = None
     crapless: bool = False
+    house: str | None = None
 
     def build(self) -> Craps:
         dice = [die for text in self.dice for die in _dice_of(text)]
@@ -49,6 +51,7 @@ class CrapsOptions:
             seven=read_whole(self.seven, "--seven"),
             sevens_ratio=None if self.sevens_ratio is None else read_number(self.sevens_ratio, "--sevens-ratio"),
             crapless=self.crapless,
+            house=None if self.house is None else HouseRules.load(self.house),
         )
 
 

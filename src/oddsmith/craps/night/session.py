@@ -1,0 +1,130 @@
+"""The odds of one session."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from oddsmith import budget
+from oddsmith.craps.bets import money
+from oddsmith.craps.night.chain import Chain
+from oddsmith.craps.night.plan import BUST, GOAL, STOP_LOSS, Course, Plan, Stop
+from oddsmith.craps.night.playout import ACTION, Gains, play_out
+from oddsmith.craps.night.positions import Positions
+from oddsmith.craps.table import Dealer, Layout, Strategy
+from oddsmith.dice import Die
+from oddsmith.dice.values import whole_number
+from oddsmith.digits import Exact, exact
+from oddsmith.errors import InputError, NeverEnds, quote
+
+# Exact fractions are cheap up to about this many positions: without loops, and with them.
+_EXACT_WITH_ROLLS, _EXACT_WITHOUT = 2500, 600
+_EXACT_LAYOUTS = 300
+_PLAYOUT_ROUNDING = 1e-13
+
+
+@dataclass(frozen=True)
+class Session:
+    """The odds of a session. Each chance is within `net.error_bound`, which is 0 where fractions were cheap.
+
+    Attributes:
+        net: The player's gain once the last bets have been played out.
+        went_bust: The chance that play stopped because the bets could not be covered.
+        reached_goal: The chance that play stopped at the goal.
+        hit_stop_loss: The chance that play stopped at the stop-loss.
+        mean_wagered: The mean money on bets that were decided, pushes and working odds included.
+        mean_rolls: The mean number of rolls before play stopped.
+    """
+
+    net: Die
+    went_bust: Fraction
+    reached_goal: Fraction
+    hit_stop_loss: Fraction
+    mean_wagered: float
+    mean_rolls: float
+    _chain: Chain = field(repr=False, compare=False)
+    _plan: Plan = field(repr=False, compare=False)
+
+
+def plan_of(dealer: Dealer, bankroll: Any, rolls: Any, shooters: Any, goal: Any, stop_loss: Any) -> Plan:
+    if rolls is None and shooters is None and goal is None:
+        raise InputError("a session needs an end: give rolls, shooters or a goal")
+    bankroll = money(bankroll, "the bankroll")
+    plan = Plan(
+        bankroll,
+        None if rolls is None else whole_number(rolls, "the number of rolls", least=1),
+        None if shooters is None else whole_number(shooters, "the number of shooters", least=1),
+        None if goal is None else money(goal, "the goal"),
+        None if stop_loss is None else bankroll - money(stop_loss, "the stop-loss"),
+    )
+    if plan.goal is not None and plan.goal <= bankroll:
+        raise InputError(f"the goal is the wealth to reach, so it must be above the bankroll of {exact(bankroll)}")
+    if dealer.terms.rules.mean_hand_rolls is None:
+        if rolls is None and goal is None:
+            raise NeverEnds("with these dice a shooter never sevens out. Limit the rolls instead")
+        return plan._replace(shooters=None)
+    return plan
+
+
+def checked(strategy: Any) -> Strategy:
+    if not isinstance(strategy, Strategy):
+        raise InputError(f'give a Strategy, such as strategy("pass", unit=10), not {quote(strategy)}')
+    return strategy
+
+
+def session_of(dealer: Dealer, strategy: Strategy, plan: Plan) -> Session:
+    chain = Chain(dealer, checked(strategy), plan.bankroll)
+    _check_some_bet_is_covered(chain, plan)
+    positions = Positions(chain, plan)
+    if strategy.sees_wealth:
+        course = positions.course()
+    else:
+        from oddsmith.craps.night.vectors import Walk
+
+        chain.explore(plan)
+        _check_some_bet_is_covered(chain, plan)
+        course = Walk(chain, plan).run()
+    endings = play_out(chain, (stop.layout for stop in course.stops), exact=False)
+    wagered = sum(mass * chain.mean_action(chain.states[state][0]) for state, mass in course.visits.items())
+    wagered += sum(mass * endings[stop.layout][ACTION] for stop, mass in course.stops.items())
+    stops = None
+    if len(endings) <= _EXACT_LAYOUTS:
+        stops = positions.exact_stops(_EXACT_WITHOUT if plan.rolls is None else _EXACT_WITH_ROLLS)
+    if stops is None:
+        net, reasons = _in_floats(course, endings, plan)
+    else:
+        endings = play_out(chain, (stop.layout for stop in stops.outcomes), exact=True)
+        net = Die(_nets(stops.weights, endings, plan))
+        reasons = stops.map(lambda stop: stop.reason)
+    chances = (reasons.probability(reason) for reason in (BUST, GOAL, STOP_LOSS))
+    went_bust, reached_goal, hit_stop_loss = chances
+    return Session(
+        net, went_bust, reached_goal, hit_stop_loss, float(wagered), sum(course.visits.values()), chain, plan
+    )
+
+
+def _check_some_bet_is_covered(chain: Chain, plan: Plan) -> None:
+    """A strategy may wait for a point before its first bet."""
+    first = min((need for need in chain.needs if need), default=0)
+    if first > plan.bankroll:
+        raise InputError(f"a bankroll of {exact(plan.bankroll)} cannot cover the first bets, of {exact(first)}")
+
+
+def _nets(stops: Mapping[Stop, Any], endings: Mapping[Layout, Gains], plan: Plan) -> dict[Exact, Any]:
+    nets: dict[Exact, Any] = defaultdict(int)
+    budget.spend(2 * sum(len(endings[stop.layout]) for stop in stops), "playing out the last bets")
+    for (_, wealth, layout), mass in stops.items():
+        gain = wealth - plan.bankroll
+        for more, chance in endings[layout].items():
+            if more is not ACTION:
+                nets[gain + more] += mass * chance
+    return {int(net) if net.denominator == 1 else net: mass for net, mass in nets.items()}
+
+
+def _in_floats(course: Course, endings: Mapping[Layout, Gains], plan: Plan) -> tuple[Die, Die]:
+    reasons: dict[str, float] = defaultdict(float)
+    for stop, mass in course.stops.items():
+        reasons[stop.reason] += mass
+    error = course.error + _PLAYOUT_ROUNDING + len(course.stops) * 2.0**-53
+    return Die._from_floats(_nets(course.stops, endings, plan), error), Die._from_floats(reasons, error)

@@ -1,0 +1,190 @@
+"""The fast way: a strategy that does not see its wealth has few states, and each carries a vector over money."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import sparse
+
+from oddsmith import budget
+from oddsmith.craps.night.chain import Chain, Gate
+from oddsmith.craps.night.plan import BUST, GOAL, STOP_LOSS, TIME, Course, Plan, Stop
+from oddsmith.craps.night.visits import mean_visits
+from oddsmith.craps.table import Layout
+from oddsmith.games.floats import EPSILON, Vector
+
+_WHAT = "following the money"
+_REMEDY = "Use fewer rolls, a nearer goal, or bets whose payouts share a larger unit"
+_DROPPED = 2e-11  # the chance that may be lost, in all, by trimming the far tails
+_FAR = 2**60
+
+
+class Band(NamedTuple):
+    """Chances by row and by gain, in units, from `low` up."""
+
+    low: int
+    mass: Vector
+
+    @property
+    def high(self) -> int:
+        return self.low + int(self.mass.shape[1])
+
+
+def _sum(first: Band | None, second: Band | None) -> Band | None:
+    if first is None or second is None:
+        return first or second
+    if first.low > second.low or first.high < second.high:
+        low, high = min(first.low, second.low), max(first.high, second.high)
+        first = Band(low, np.pad(first.mass, ((0, 0), (first.low - low, high - first.high))))
+    first.mass[:, second.low - first.low : second.high - first.low] += second.mass
+    return first
+
+
+class Walk:
+    def __init__(self, chain: Chain, plan: Plan) -> None:
+        self.plan = plan
+        self._count = len(chain.states)
+        moves = [(state, move) for state, row in chain.moves.items() for move in row]
+        nets = {move.net for _, move in moves}
+        scale = math.lcm(*(net.denominator for net in nets))
+        unit = Fraction(math.gcd(*(int(net * scale) for net in nets)) or 1, scale)
+        self.unit = int(unit) if unit.denominator == 1 else unit
+        budget.reserve(int(max(max(nets), -min(nets)) / unit) * 100, _WHAT, _REMEDY)
+        gates: dict[Gate, int] = {}
+        lanes: dict[tuple[int, int], int] = {}
+        rows = [gates.setdefault(move.gate, len(gates)) for _, move in moves]
+        columns = [lanes.setdefault((state, move.net // self.unit), len(lanes)) for state, move in moves]
+        chances = [move.weight / chain.die_of(state).total for state, move in moves]
+        # A lane is a state's vector, shifted by one of its nets; a gate gathers lanes.
+        self._gather = sparse.csr_array((chances, (rows, columns)), (len(gates), len(lanes)))
+        self._sources, self._shifts = np.array(list(lanes)).T
+        self._targets = np.array([gate.state for gate in gates])
+        self._seven_outs = np.array([gate.seven_out for gate in gates])
+        self._needs = np.array([self._units(chain.needs[gate.state]) for gate in gates])
+        self._top = _FAR if plan.goal is None else self._units(plan.goal)
+        self._floor = -_FAR if plan.floor is None else max(-_FAR, (plan.floor - plan.bankroll) // self.unit + 1)
+        self._layouts: dict[Layout, int] = {}
+        by_layout = [self._layouts.setdefault(gate.layout, len(self._layouts)) for gate in gates]
+        self._to_layouts = self._selector(by_layout, len(self._layouts), np.ones(len(gates)))
+        self._changes_shooter = self._seven_outs & (plan.shooters is not None)
+        self._to_same = self._selector(self._targets, self._count, ~self._changes_shooter)
+        self._to_next = self._selector(self._targets, self._count, self._changes_shooter)
+        self._stops: dict[str, Band | None] = {}
+        self._visits = np.zeros(self._count)
+        self._error = 0.0
+        self._rounding = EPSILON * (np.diff(self._gather.indptr).max() + np.bincount(self._targets).max() + 8)
+
+    def _units(self, wealth: int | Fraction) -> int:
+        """The least gain, in units, that gives this wealth."""
+        return max(-_FAR, min(_FAR, -((self.plan.bankroll - wealth) // self.unit)))
+
+    @staticmethod
+    def _selector(rows: object, count: int, chosen: Vector) -> sparse.csr_array:
+        matrix = sparse.csr_array((chosen.astype(float), (rows, np.arange(len(chosen)))), (count, len(chosen)))
+        matrix.eliminate_zeros()
+        return matrix
+
+    def _roll(self, band: Band, last_roll: bool, last_shooter: bool) -> tuple[Band, Band | None]:
+        """One roll. Records those who stop, and returns those who go on with this shooter and with the next."""
+        least, most = int(self._shifts.min()), int(self._shifts.max())
+        width = band.mass.shape[1] + most - least
+        rows = len(self._sources) + 2 * len(self._targets) + 5 * self._count + 4 * len(self._layouts)
+        budget.reserve(8 * rows * width, _WHAT, _REMEDY)
+        budget.spend(3000 + width * (self._gather.nnz + rows) // 100, _WHAT, _REMEDY)
+        self._visits += band.mass.sum(axis=1)
+        padded = np.zeros((self._count, width + most - least))
+        padded[:, most - least : width] = band.mass
+        arrived = self._gather @ sliding_window_view(padded, width, axis=1)[self._sources, most - self._shifts]
+        low = band.low + least
+        floor, top = (min(max(edge - low, 0), width) for edge in (self._floor, self._top))
+        self._stop(GOAL, arrived, low, top, width)
+        self._stop(STOP_LOSS, arrived, low, 0, floor)
+        if last_roll or last_shooter:
+            self._stop(TIME, arrived, low, floor, top, True if last_roll else self._seven_outs[:, None])
+        covered = min(max(int(self._needs.max()) - low, floor), top)
+        self._stop(BUST, arrived, low, floor, covered, np.arange(low + floor, low + covered) < self._needs[:, None])
+        changing = self.plan.shooters is not None
+        return Band(low, self._to_same @ arrived), Band(low, self._to_next @ arrived) if changing else None
+
+    def _stop(self, reason: str, arrived: Vector, low: int, start: int, end: int, where: Vector | bool = True) -> None:
+        if start < end:
+            stopping = arrived[:, start:end] * where
+            arrived[:, start:end] -= stopping
+            self._stops[reason] = _sum(self._stops.get(reason), Band(low + start, self._to_layouts @ stopping))
+
+    def _trimmed(self, band: Band | None, allowance: float) -> Band | None:
+        if band is None:
+            return None
+        columns = band.mass.sum(axis=0)
+        start = int(np.searchsorted(np.cumsum(columns), allowance / 2, side="right"))
+        end = max(start, len(columns) - int(np.searchsorted(np.cumsum(columns[::-1]), allowance / 2, side="right")))
+        self._error += float(columns[:start].sum() + columns[end:].sum())
+        return Band(band.low + start, band.mass[:, start:end]) if start < end else None
+
+    def run(self) -> Course:
+        start = Band(0, np.eye(self._count, 1))
+        if self.plan.rolls is not None:
+            self._roll_by_roll(start, self.plan.rolls)
+        elif self.plan.shooters is not None:
+            self._hand_by_hand(start, self.plan.shooters)
+        else:
+            self._roll(self._until_the_goal(), False, False)
+        course = Course(error=self._error + float(self._rounding * self._visits.sum()))
+        course.visits.update({state: float(self._visits[state]) for state in np.flatnonzero(self._visits).tolist()})
+        layouts = list(self._layouts)
+        for reason, band in self._stops.items():
+            assert band is not None
+            faint = band.mass < _DROPPED / (8 * band.mass.size)
+            course.error += float(np.abs(band.mass[faint]).sum())
+            rows, columns = np.nonzero(~faint)
+            budget.reserve(400 * len(rows), _WHAT, _REMEDY)
+            for row, column, chance in zip(rows.tolist(), columns.tolist(), band.mass[rows, columns].tolist()):
+                course.stops[Stop(reason, self.plan.bankroll + (band.low + column) * self.unit, layouts[row])] = chance
+        return course
+
+    def _roll_by_roll(self, start: Band, rolls: int) -> None:
+        by_shooter = {1: start}
+        for rolled in range(1, rolls + 1):
+            following: dict[int, Band | None] = {}
+            for shooter, band in by_shooter.items():
+                same, changed = self._roll(band, rolled == rolls, shooter == self.plan.shooters)
+                following[shooter] = _sum(following.get(shooter), same)
+                following[shooter + 1] = _sum(following.get(shooter + 1), changed)
+            allowance = _DROPPED / min(rolls, 10**6) / len(following)
+            by_shooter = {n: kept for n, whole in following.items() if (kept := self._trimmed(whole, allowance))}
+            if not by_shooter:
+                break
+
+    def _hand_by_hand(self, start: Band, shooters: int) -> None:
+        allowance = _DROPPED / min(shooters, 10**4) / 100
+        band: Band | None = start
+        for shooter in range(1, shooters + 1):
+            waiting = None
+            while band:
+                same, changed = self._roll(band, False, shooter == shooters)
+                band, waiting = self._trimmed(same, allowance), _sum(waiting, changed)
+            if not (band := self._trimmed(waiting, allowance)):
+                break
+
+    def _until_the_goal(self) -> Band:
+        """The mean visits to each state with each amount."""
+        low = min(0, max(self._floor, int(self._needs.min())))
+        width, moves = self._top - low, self._gather.tocoo()
+        budget.reserve(70 * moves.nnz * width, _WHAT, _REMEDY)
+        budget.spend(2 * moves.nnz * width, _WHAT, _REMEDY)
+        before = np.arange(width, dtype=np.int32)
+        after = before + self._shifts[moves.col, None].astype(np.int32)
+        goes_on = (after < width) & (after >= np.maximum(self._needs[moves.row, None], self._floor) - low)
+        sources = (self._sources[moves.col, None] * width).astype(np.int32) + before
+        targets = (self._targets[moves.row, None] * width).astype(np.int32) + after
+        chances = np.repeat(moves.data, goes_on.sum(axis=1))
+        size = self._count * width
+        may_stop = np.zeros(size, dtype=bool)
+        may_stop[sources[~goes_on]] = True
+        matrix = sparse.csr_array((chances, (sources[goes_on], targets[goes_on])), (size, size))
+        del after, goes_on, sources, targets, chances
+        visits, error = mean_visits(matrix, may_stop, -low)
+        self._error += error
+        return Band(low, visits.reshape(self._count, width))

@@ -1,0 +1,207 @@
+"""Each kind of bet's rule, written once for the edge table, the session and the simulator."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar
+
+from oddsmith.craps.bets import Roll, Settled, Wager, ratio_text
+from oddsmith.craps.terms import Terms
+from oddsmith.digits import Exact, exact
+
+
+@dataclass(frozen=True)
+class Rule:
+    terms: Terms
+    reads_faces: ClassVar[bool] = False
+    reads_point: ClassVar[bool] = False
+    played_out: ClassVar[bool] = False
+    """Whether the bet stays up to its end when a session stops."""
+
+    def settle(self, wager: Wager, point: int | None, roll: Roll) -> Settled:
+        raise NotImplementedError
+
+    def payout(self) -> str | None:
+        """In words; None where no casino has one for these dice."""
+        raise NotImplementedError
+
+    def cost(self, wager: Wager) -> Exact:
+        """The money that the wager ties up."""
+        return wager.amount + wager.odds
+
+    def is_contract(self, point: int | None) -> bool:
+        """Whether the bet, once it has been through a roll, may not come down."""
+        return self.played_out
+
+    def refusal(self, point: int | None, new_shooter: bool, last_roll: int | None) -> str | None:
+        """The rule that forbids making the bet now, if one does."""
+        return None
+
+
+@dataclass(frozen=True)
+class Line(Rule):
+    """Pass, come and put, and their opposites. Pass goes by the table's point; the others carry their own number."""
+
+    right: bool
+    follows_table: bool = False
+    number: int | None = None
+    is_put: bool = False
+    reads_point = played_out = True
+
+    def number_at(self, point: int | None) -> int | None:
+        return point if self.follows_table else self.number
+
+    def settle(self, wager: Wager, point: int | None, roll: Roll) -> Settled:
+        terms, total, number = self.terms, roll.total, self.number_at(point)
+        if number is None:
+            if total not in terms.naturals and total not in terms.craps:
+                return Settled(wager if self.follows_table else wager._replace(name=f"{wager.name}-{total}"))
+            if not self.right and total == terms.barred:
+                return Settled(None, 0, wager.amount)
+            return Settled(
+                None, wager.amount if (total in terms.naturals) == self.right else -wager.amount, wager.amount
+            )
+        if total not in (number, terms.seven):
+            return Settled(wager)
+        odds = wager.odds if terms.is_on("come-odds" if self.right else "dont-come-odds", wager, point) else 0
+        if (total == number) != self.right:
+            return Settled(None, -wager.amount - odds, wager.amount + odds)
+        won = odds and terms.paid(odds * terms.true_odds(number) ** (1 if self.right else -1))
+        return Settled(None, wager.amount + won, wager.amount + odds)
+
+    def payout(self) -> str:
+        return "1 to 1"
+
+    def is_contract(self, point: int | None) -> bool:
+        return self.right and self.number_at(point) is not None
+
+    def refusal(self, point: int | None, new_shooter: bool, last_roll: int | None) -> str | None:
+        if self.follows_table:
+            instead = f"put-{point} or come" if self.right else "dont-come"
+            return None if point is None else f"it is made on the come-out, and the point is {point}; bet {instead}"
+        if self.number is not None and not self.is_put:
+            return f"only a {'come' if self.right else 'dont-come'} bet that has moved there can be on {self.number}"
+        return "it is made only while a point is on" if point is None else None
+
+
+@dataclass(frozen=True)
+class Race(Rule):
+    """A number against the seven: place, buy and big on its side, place to lose and lay on the seven's."""
+
+    kind: str
+    number: int
+    pays: Fraction | None
+
+    def _commission(self, wager: Wager) -> Exact:
+        if self.kind not in ("buy", "lay") or self.pays is None:
+            return 0
+        return self.terms.commission(wager.amount if self.kind == "buy" else self.terms.paid(wager.amount * self.pays))
+
+    def cost(self, wager: Wager) -> Exact:
+        return wager.amount + (self._commission(wager) if self.terms.commission_up_front else 0)
+
+    def wins_on(self, roll: Roll) -> bool:
+        return (roll.total == self.number) != (self.kind in ("lay", "place-to-lose"))
+
+    def settle(self, wager: Wager, point: int | None, roll: Roll) -> Settled:
+        if roll.total not in (self.number, self.terms.seven) or not self.terms.is_on(self.kind, wager, point):
+            return Settled(wager)
+        cost = self.cost(wager)
+        if not self.wins_on(roll):
+            return Settled(None, -cost, cost)
+        return Settled(wager, self.terms.paid(wager.amount * _or_even(self.pays)) - self._commission(wager), cost)
+
+    def payout(self) -> str | None:
+        charged = self.kind in ("buy", "lay") and self.terms.house.commission
+        return None if self.pays is None else ratio_text(self.pays) + (" less commission" if charged else "")
+
+
+class HardWay(Race):
+    reads_faces = True
+
+    def wins_on(self, roll: Roll) -> bool:
+        return roll.faces == (self.number // 2,) * 2
+
+
+def _or_even(pays: Fraction | None) -> Fraction:
+    """A bet with no payout is never taken; this serves only to find its chances of winning and losing."""
+    return Fraction(1) if pays is None else pays
+
+
+@dataclass(frozen=True)
+class OneRoll(Rule):
+    """The stake is split equally among parts, each with its payout by total."""
+
+    parts: tuple[Mapping[int, Fraction | None], ...]
+
+    def _pays(self, roll: Roll) -> Fraction:
+        nets = (_or_even(part[roll.total]) if roll.total in part else -1 for part in self.parts)
+        return Fraction(sum(nets), len(self.parts))
+
+    def settle(self, wager: Wager, point: int | None, roll: Roll) -> Settled:
+        net = wager.amount * self._pays(roll)
+        return Settled(None, self.terms.paid(net) if net > 0 or net == -wager.amount else net, wager.amount)
+
+    def payout(self) -> str | None:
+        if any(None in part.values() for part in self.parts):
+            return None
+        pays = sorted({OneRoll._pays(self, Roll(total)) for part in self.parts for total in part} - {Fraction(0)})
+        return ratio_text(pays[0]) if len(pays) == 1 else f"{' or '.join(map(exact, pays)) or 0} to 1"
+
+
+@dataclass(frozen=True)
+class Hop(OneRoll):
+    faces: tuple[int, int]
+    reads_faces = True
+
+    def _pays(self, roll: Roll) -> Fraction:
+        return super()._pays(roll) if roll.faces == self.faces else Fraction(-1)
+
+
+@dataclass(frozen=True)
+class Fire(Rule):
+    """Counts the different points that one shooter makes."""
+
+    pays: Mapping[int, Fraction]
+    reads_point = played_out = True
+
+    def settle(self, wager: Wager, point: int | None, roll: Roll) -> Settled:
+        if point is None or roll.total not in (point, self.terms.seven):
+            return Settled(wager)
+        made = wager.progress | {point} if roll.total == point else wager.progress
+        if roll.total == point and len(made) < len(self.terms.numbers):
+            return Settled(wager._replace(progress=made))
+        pays = self.pays.get(len(made))
+        return Settled(None, -wager.amount if pays is None else self.terms.paid(wager.amount * pays), wager.amount)
+
+    def payout(self) -> str:
+        return f"{', '.join(map(exact, self.pays.values())) or 0} to 1"
+
+    def refusal(self, point: int | None, new_shooter: bool, last_roll: int | None) -> str | None:
+        return None if new_shooter else "it is made only before a new shooter's first roll"
+
+
+@dataclass(frozen=True)
+class Collect(Rule):
+    """Small, Tall and All: every one of some totals before any seven."""
+
+    totals: frozenset[int]
+    pays: Fraction
+    played_out = True
+
+    def settle(self, wager: Wager, point: int | None, roll: Roll) -> Settled:
+        if roll.total == self.terms.seven:
+            return Settled(None, -wager.amount, wager.amount)
+        if (seen := wager.progress | ({roll.total} & self.totals)) == self.totals:
+            return Settled(None, self.terms.paid(wager.amount * self.pays), wager.amount)
+        return Settled(wager._replace(progress=seen))
+
+    def payout(self) -> str:
+        return ratio_text(self.pays)
+
+    def refusal(self, point: int | None, new_shooter: bool, last_roll: int | None) -> str | None:
+        return (
+            None
+            if new_shooter or last_roll == self.terms.seven
+            else "it is made only after a seven, or for a new shooter"
+        )

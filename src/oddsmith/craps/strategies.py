@@ -1,0 +1,97 @@
+"""The strategies that come with oddsmith."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from oddsmith.craps.bets import Bet, bet_name, money, odds_wish
+from oddsmith.craps.table import Strategy, Table
+from oddsmith.digits import Exact
+from oddsmith.errors import InputError, unknown
+
+Decision = tuple[list[Bet], Any]
+
+_MOST_DOUBLINGS = 5
+
+
+def flat(bets: Sequence[Bet]) -> Strategy:
+    """Makes each bet whenever the table allows it, and takes nothing down."""
+    if len({bet.name for bet in bets}) < len(bets):
+        raise InputError("a bet is listed twice: give it once, with its whole amount")
+
+    def play(table: Table, memory: None) -> Decision:
+        up = {bet.name for bet in table.bets}
+        return [*table.bets, *(bet for bet in bets if bet.name not in up and table._allows(bet.name))], None
+
+    return Strategy(play)
+
+
+def _place(number: int, unit: Exact) -> Bet:
+    """The unit, raised to a stake that is paid in full: sixes on the 6 and 8, fives elsewhere."""
+    multiple = 6 if number in (6, 8) else 5
+    return Bet(f"place-{number}", -(-unit // multiple) * multiple)
+
+
+def _iron_cross(unit: Exact, odds: Any) -> Strategy:
+    bets = [Bet("field", unit), *(_place(number, unit) for number in (5, 6, 8))]
+    return Strategy(lambda table, _: ([] if table.point is None else bets, None))
+
+
+def _three_points(line: str, come: str, unit: Exact, odds: Any) -> Strategy:
+    def play(table: Table, memory: None) -> Decision:
+        moved = [bet for bet in table.bets if bet.name != line]
+        wants_another = table.point is not None and len(moved) < 2
+        return [Bet(line, unit, odds), *moved, *[Bet(come, unit, odds)] * wants_another], None
+
+    return Strategy(play)
+
+
+def _press_and_regress(unit: Exact, odds: Any) -> Strategy:
+    def play(table: Table, pressed: bool) -> Decision:
+        pressed = not table.lost and pressed != bool(table.won)
+        return [Bet(bet.name, bet.amount * (1 + pressed)) for bet in (_place(6, unit), _place(8, unit))], pressed
+
+    return Strategy(play, memory=False)
+
+
+def _martingale(unit: Exact, odds: Any) -> Strategy:
+    def play(table: Table, losses: int) -> Decision:
+        losses = 0 if table.won else (losses + bool(table.lost)) % (_MOST_DOUBLINGS + 1)
+        return [Bet("pass", unit * 2**losses)], losses
+
+    return Strategy(play, memory=0)
+
+
+def _hedge(unit: Exact, odds: Any) -> Strategy:
+    def play(table: Table, hit: bool) -> Decision:
+        hit = table.point is not None and (hit or bool(table.won))
+        hedging = table.point is not None and not hit
+        return [Bet("dont-pass", unit), *[_place(6, unit), _place(8, unit)] * hedging], hit
+
+    return Strategy(play, memory=False)
+
+
+SHIPPED: dict[str, Callable[[Exact, Any], Strategy]] = {
+    "pass": lambda unit, _: flat([Bet("pass", unit)]),
+    "pass-odds": lambda unit, odds: flat([Bet("pass", unit, odds)]),
+    "dont-pass": lambda unit, _: flat([Bet("dont-pass", unit)]),
+    "dont-pass-odds": lambda unit, odds: flat([Bet("dont-pass", unit, odds)]),
+    "place-6-8": lambda unit, _: flat([_place(number, unit) for number in (6, 8)]),
+    "inside": lambda unit, _: flat([_place(number, unit) for number in (5, 6, 8, 9)]),
+    "iron-cross": _iron_cross,
+    "three-point-molly": lambda unit, odds: _three_points("pass", "come", unit, odds),
+    "three-point-dolly": lambda unit, odds: _three_points("dont-pass", "dont-come", unit, odds),
+    "press-and-regress": _press_and_regress,
+    "martingale": _martingale,
+    "hedge": _hedge,
+}
+
+
+def strategy(name: str, unit: Any = 10, odds: Any = "2x") -> Strategy:
+    """A strategy by name, betting `unit`. Those with odds take `odds`, as `Bet` does.
+
+    The names: pass, pass-odds, dont-pass, dont-pass-odds, place-6-8, inside, iron-cross, three-point-molly,
+    three-point-dolly, press-and-regress, martingale, hedge.
+    """
+    if (plain := bet_name(name)) not in SHIPPED:
+        raise unknown("strategy", name, SHIPPED)
+    return SHIPPED[plain](money(unit, "the unit"), odds_wish(odds))

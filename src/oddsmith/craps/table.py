@@ -1,0 +1,215 @@
+"""The table as a strategy sees it, and the dealer who takes its bets and settles them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from oddsmith.craps.bets import Bet, Roll, Wager
+from oddsmith.craps.book import Book
+from oddsmith.craps.edges import with_odds
+from oddsmith.craps.settling import Line
+from oddsmith.dice import Die
+from oddsmith.digits import Exact, exact
+from oddsmith.errors import InputError, OddsmithError, quote
+from oddsmith.games.rules import described
+
+
+@dataclass(frozen=True)
+class Table:
+    """What a strategy is shown before each roll.
+
+    Attributes:
+        point: The point, or None on the come-out.
+        bets: The strategy's bets that are still up. A place, buy, lay, big or hard-way bet stays up after a win.
+        last_roll: The total just rolled, or None before the first roll.
+        won: What each bet won on that roll, by name.
+        lost: What each bet lost on that roll, by name.
+        new_shooter: Whether the next roll is a shooter's first.
+    """
+
+    point: int | None
+    bets: tuple[Bet, ...]
+    last_roll: int | None
+    won: Mapping[str, Exact]
+    lost: Mapping[str, Exact]
+    new_shooter: bool
+    _wealth: Exact | None = field(default=None, repr=False)
+    _book: Any = field(default=None, repr=False)
+
+    @property
+    def wealth(self) -> Exact:
+        """The rack plus live bets at face value; only for a strategy made with `sees_wealth=True`."""
+        if self._wealth is None:
+            raise InputError("to read table.wealth, make the Strategy with sees_wealth=True")
+        return self._wealth
+
+    def _allows(self, name: str) -> bool:
+        return not self._book.rule(name).refusal(self.point, self.new_shooter, self.last_roll)
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way of betting.
+
+    Args:
+        play: A pure function `play(table, memory)` that returns the bets wanted up for the next roll, and the next
+            memory. Bets left out come down, except contract bets.
+        memory: The first memory: any hashable value. Keep the number of different ones small.
+        sees_wealth: Whether `play` may read `table.wealth`. That makes for far more states.
+    """
+
+    play: Callable[[Table, Any], tuple[Iterable[Bet], Any]]
+    memory: Any = None
+    sees_wealth: bool = False
+
+    def __post_init__(self) -> None:
+        if not callable(self.play):
+            raise InputError(f"a Strategy takes a function play(table, memory), not {quote(self.play)}")
+
+
+class Layout(NamedTuple):
+    point: int | None
+    wagers: tuple[Wager, ...]
+
+
+class Aftermath(NamedTuple):
+    """The table just after a roll has been settled."""
+
+    layout: Layout
+    total: int | None
+    decided: tuple[tuple[Wager, Exact, Exact], ...]
+    """Each wager that the roll decided, with its net and its action."""
+    seven_out: bool
+
+    @property
+    def net(self) -> Exact:
+        return sum(net for _, net, _ in self.decided)
+
+    @property
+    def action(self) -> Exact:
+        return sum(action for _, _, action in self.decided)
+
+
+OPENING = Aftermath(Layout(None, ()), None, (), seven_out=True)
+
+
+class Dealer:
+    def __init__(self, book: Book) -> None:
+        self.book, self.terms = book, book.terms
+        self._rule = cache(book.priced_rule)
+        self._settle = cache(lambda wager, point, roll: self._rule(wager.name).settle(wager, point, roll))
+        self._as_bet = cache(lambda wager: Bet(wager.name, wager.amount, wager.wish, wager.working))
+        self._with_odds = cache(self._checked_odds)
+
+    def rolls_for(self, layout: Layout) -> Die:
+        reads_faces = any(self._rule(wager.name).reads_faces for wager in layout.wagers)
+        return self.terms.face_rolls if reads_faces else self.terms.total_rolls
+
+    def settle(self, layout: Layout, roll: Roll) -> Aftermath:
+        point, staying, decided = layout.point, [], []
+        for wager in layout.wagers:
+            after, net, action = self._settle(wager, point, roll)
+            if after is not None:
+                staying.append(after)
+            if action:
+                decided.append((wager, net, action))
+        after_roll = Layout(self.terms.next_point(point, roll.total), tuple(sorted(staying, key=_name)))
+        return Aftermath(after_roll, roll.total, tuple(decided), point is not None and roll.total == self.terms.seven)
+
+    def cost(self, layout: Layout) -> Exact:
+        return sum(self._rule(wager.name).cost(wager) for wager in layout.wagers)
+
+    def to_play_out(self, layout: Layout) -> Layout:
+        """What stays up when play stops. No new odds go up."""
+        staying = tuple(wager._replace(wish=0) for wager in layout.wagers if self._rule(wager.name).played_out)
+        return Layout(layout.point if any(self._rule(wager.name).reads_point for wager in staying) else None, staying)
+
+    def ask(self, strategy: Strategy, now: Aftermath, memory: Any, wealth: Exact | None) -> tuple[Layout, Any]:
+        """Show the strategy the table, and put up what it asks for."""
+        won = MappingProxyType({wager.name: net for wager, net, _ in now.decided if net > 0})
+        lost = MappingProxyType({wager.name: -net for wager, net, _ in now.decided if net < 0})
+        bets = tuple(map(self._as_bet, now.layout.wagers))
+        table = Table(now.layout.point, bets, now.total, won, lost, now.seven_out, wealth, self.book)
+        try:
+            wanted, remembered = _checked_answer(strategy.play(table, memory))
+            return Layout(table.point, self._place(wanted, now)), remembered
+        except Exception as error:
+            if isinstance(error, OddsmithError) and not isinstance(error, InputError):
+                raise
+            fault = str(error) if isinstance(error, InputError) else f"the strategy raised {described(error)}"
+            moment = "before the first roll" if now.total is None else f"after a roll of {now.total}"
+            point = "no point" if table.point is None else f"the point on {table.point}"
+            held = "" if memory is None else f" and memory {quote(memory)}"
+            raise InputError(f"{fault} ({moment}, with {point}{held})") from error
+
+    def _place(self, wanted: list[Bet], now: Aftermath) -> tuple[Wager, ...]:
+        point = now.layout.point
+        standing = {wager.name: wager for wager in now.layout.wagers}
+        placed: dict[str, Wager] = {}
+        for bet in wanted:
+            if bet.name in placed:
+                raise InputError(f"the strategy lists {bet.name} twice: give it once, with its whole amount")
+            old = standing.get(bet.name)
+            if broken := self._broken_rule(bet, old, now):
+                raise InputError(f"illegal bet {bet.name} of {exact(bet.amount)}: {broken}")
+            placed[bet.name] = Wager(
+                bet.name, bet.amount, bet.odds, bet.working, 0, old.progress if old else frozenset()
+            )
+        for name, wager in standing.items():
+            if name not in placed and self._rule(name).is_contract(point):
+                placed[name] = wager
+        return tuple(self._with_odds(placed[name], point) for name in sorted(placed))
+
+    def _broken_rule(self, bet: Bet, old: Wager | None, now: Aftermath) -> str | None:
+        rule, point, chip = self._rule(bet.name), now.layout.point, self.terms.chip
+        if chip and (bet.amount % chip or (not isinstance(bet.odds, str) and bet.odds % chip)):
+            return f"bets are made in whole chips of {exact(chip)}"
+        if bet.odds and not isinstance(rule, Line):
+            return "only pass, come, put and their don't bets take odds"
+        if bet.working is False and not hasattr(rule, "number"):
+            return "it cannot be called off; leave it out instead"
+        if old is None:
+            return rule.refusal(point, now.seven_out, now.total)
+        if bet.amount < old.amount and rule.is_contract(point):
+            return f"it is a contract bet of {exact(old.amount)}, which cannot be lowered"
+        if bet.amount > old.amount and rule.played_out and not (isinstance(rule, Line) and rule.right):
+            return f"it stands at {exact(old.amount)}, and cannot be raised once it is under way"
+        return None
+
+    def _checked_odds(self, wager: Wager, point: int | None) -> Wager:
+        rule = self._rule(wager.name)
+        wager = with_odds(rule, wager, point)
+        limit = self.terms.house.odds_limit
+        if (
+            wager.odds
+            and limit is not None
+            and isinstance(rule, Line)
+            and (number := rule.number_at(point)) is not None
+        ):
+            most = self.terms.odds_for(limit, wager.amount, number, rule.right)
+            if wager.odds > most:
+                raise InputError(
+                    f"illegal odds of {exact(wager.odds)} behind {wager.name} of {exact(wager.amount)}: the house's "
+                    f"limit of {limit} allows {exact(most)} on the {number}"
+                )
+        return wager
+
+
+def _name(wager: Wager) -> str:
+    return wager.name
+
+
+def _checked_answer(answer: Any) -> tuple[list[Bet], Any]:
+    if not (isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[0], Iterable)):
+        raise InputError(f"a strategy returns a list of bets and its memory, not {quote(answer)}")
+    bets, memory = list(answer[0]), answer[1]
+    for bet in bets:
+        if not isinstance(bet, Bet):
+            raise InputError(f'a strategy\'s bets are like Bet("pass", 10), not {quote(bet)}')
+    try:
+        hash(memory)
+    except TypeError:
+        raise InputError(f"a strategy's memory must be hashable, and {quote(memory)} is not. Use a tuple") from None
+    return bets, memory

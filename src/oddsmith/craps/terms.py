@@ -1,0 +1,93 @@
+"""The terms of one table: the game's numbers together with the house's rules."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from oddsmith import budget
+from oddsmith.craps.bets import THREE_FOUR_FIVE, Roll, Wager
+from oddsmith.craps.house import HouseRules, to_chips
+from oddsmith.craps.rules import Rules
+from oddsmith.dice import Die, combine, d
+from oddsmith.digits import Exact, listing
+from oddsmith.errors import InputError
+
+_USUAL_NUMBERS = ((frozenset({7, 11}), frozenset({2, 3, 12})), (frozenset({7}), frozenset[int]()))
+_FULL_ODDS_WIN = 6  # 3-4-5x odds are those that win six times the flat bet
+
+
+class Terms:
+    def __init__(self, rules: Rules, house: HouseRules) -> None:
+        self.rules, self.house = rules, house
+        self.seven, self.naturals, self.craps = rules.seven, rules.naturals, rules.craps
+        self.chip: Any = house.chip
+        self.commission_up_front = house.commission_paid == "up-front"
+        self.barred = max(self.craps, default=None) if house.barred is None else house.barred
+        if self.craps and self.barred not in self.craps:
+            raise InputError(f"the barred number must be {listing([*map(str, sorted(self.craps))])}, not {self.barred}")
+        self.is_usual = len(rules.dice) == 2 and self.seven == 7 and (self.naturals, self.craps) in _USUAL_NUMBERS
+        """Whether this is the casino's game, whatever the dice may really do."""
+
+    @cached_property
+    def fair_totals(self) -> Die:
+        """The dice that the house believes in, and prices the odds by."""
+        dice, sides = self.rules.dice, 6 if self.is_usual else self.rules.sides
+        if self.is_usual or all(die.outcomes[0] >= 1 and die.outcomes[-1] <= sides for die in dice):
+            return len(dice) @ d(sides)
+        return sum(dice[1:], dice[0])
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """The totals that can be points."""
+        others = self.naturals | self.craps | {self.seven}
+        return [total for total in self.fair_totals.outcomes if total not in others]
+
+    @cached_property
+    def total_rolls(self) -> Die:
+        return self.rules.totals.map(Roll)
+
+    @cached_property
+    def face_rolls(self) -> Die:
+        """The rolls of two dice with their faces. Going by the total first carries a sevens ratio over."""
+        pairs = combine(lambda *faces: Roll(sum(faces), tuple(sorted(faces))), *self.rules.dice)
+        if self.rules.sevens_ratio is None:
+            return pairs
+        budget.spend(len(pairs.outcomes) * len(self.rules.totals.outcomes), "listing the rolls")
+        return self.rules.totals.map(lambda total: pairs.given(lambda roll: roll.total == total))
+
+    def next_point(self, point: int | None, total: int) -> int | None:
+        if point is None:
+            return None if total in self.naturals or total in self.craps else total
+        return None if total in (point, self.seven) else point
+
+    def true_odds(self, number: int) -> Fraction:
+        weights = self.fair_totals.weights
+        if number not in weights or self.seven not in weights:
+            raise InputError(f"there are no true odds on {number}: fair dice cannot roll both it and {self.seven}")
+        return Fraction(weights[self.seven], weights[number])
+
+    def is_on(self, kind: str, wager: Wager, point: int | None) -> bool:
+        if wager.working is not None:
+            return wager.working
+        working: Any = self.house.working_on_come_out
+        return point is not None or kind in working
+
+    def paid(self, winnings: Exact) -> Exact:
+        return to_chips(winnings, self.chip)
+
+    def commission(self, base: Exact) -> Exact:
+        rate: Any = self.house.commission
+        rounding = self.house.commission_rounding
+        least: Exact = self.chip if rate and rounding != "none" else 0
+        return max(least, to_chips(base * rate, self.chip, rounding))
+
+    def odds_for(self, wish: Any, flat: Exact, number: int, right: bool) -> Exact:
+        """The amount that a wish for odds comes to. Laid odds are sized by what they win."""
+        if not isinstance(wish, str):
+            return to_chips(wish, 0)
+        if wish == "max" and self.house.odds_limit is None:
+            raise InputError('"max" odds need a house with an odds limit')
+        wish = self.house.odds_limit if wish == "max" else wish
+        true_odds = self.true_odds(number)
+        multiple = _FULL_ODDS_WIN / true_odds if wish == THREE_FOUR_FIVE else Fraction(wish[:-1])
+        return to_chips(flat * multiple * (1 if right else true_odds), self.chip)
