@@ -1,12 +1,14 @@
+from contextlib import nullcontext
 from typing import Annotated
 
 from cyclopts import App, Parameter
 
 from oddsmith.cli.output import Output, Simulating
-from oddsmith.cli.user_code import run_file, the_one
+from oddsmith.cli.user_code import run_file, running, the_one
 from oddsmith.craps import Strategy, strategy
+from oddsmith.craps.bets import odds_wish
 from oddsmith.craps.strategies import flat
-from oddsmith.digits import read_number
+from oddsmith.digits import exact, listing, read_number
 from oddsmith.errors import InputError
 from oddsmith.render.document import Document
 from oddsmith.reports.craps import craps_report
@@ -49,9 +51,9 @@ def bets(
 @app.command
 def session(
     *strategies: str,
-    unit: str = "10",
-    odds: str = "2x",
-    bet: Annotated[tuple[str, ...], Parameter(consume_multiple=False)] = (),
+    unit: str | None = None,
+    odds: str | None = None,
+    bet: Annotated[tuple[str, ...], Parameter(consume_multiple=False, show_default=False)] = (),
     plan: Annotated[SessionOptions, Parameter(name="*", group="Session")] = SessionOptions(),
     game: Game = CrapsOptions(),
     check: Simulating = Simulating(),
@@ -59,32 +61,41 @@ def session(
 ) -> None:
     """The odds of a night's play, for one strategy or several.
 
+    The strategies are pass, pass-odds, dont-pass, dont-pass-odds, place-6-8, inside, iron-cross, three-point-molly,
+    three-point-dolly, press-and-regress, martingale and hedge.
+
     Args:
-        strategies: Python files of your own, or any of pass, pass-odds, dont-pass, dont-pass-odds, place-6-8, inside,
-            iron-cross, three-point-molly, three-point-dolly, press-and-regress, martingale and hedge.
-        unit: The named strategies' basic bet.
-        odds: Their odds, for those that take them: a multiple such as 2x, or 3-4-5x or max.
+        strategies: Names from the list above, or Python files of your own.
+        unit: The named strategies' basic bet. Default: 10.
+        odds: Their odds, for those that take them: a multiple such as 2x, or 3-4-5x or max. Default: 2x.
         bet: A flat bet, as NAME:AMOUNT or NAME:AMOUNT:ODDS. Repeat it for a mix, which is one more strategy.
     """
 
     def report(display: Display) -> Document:
-        chosen = {name: _own(name) if name.lower().endswith(".py") else shipped(name) for name in strategies}
-        if bet:
-            chosen[" + ".join(bet)] = flat([*map(read_bet, bet)])
-        if not chosen:
+        files = [name for name in strategies if name.lower().endswith(".py")]
+        named = [name for name in strategies if name not in files]
+        if not strategies and not bet:
             raise InputError("name a strategy, such as pass-odds, or give bets, such as --bet pass:10")
-        return sessions_report(game.build(), chosen, plan, display, check.simulation())
-
-    def shipped(name: str) -> Strategy:
-        return strategy(name, read_number(unit, "--unit"), odds)
+        if not named and (unit is not None or odds is not None):
+            raise InputError("--unit and --odds size the named strategies; a --bet or a file gives its own amounts")
+        amount, wish = read_number(unit or "10", "--unit"), odds_wish(odds or "2x")
+        if wish and not isinstance(wish, str):  # 5 could as well mean five times the bet as five chips
+            raise InputError(f"--odds is a multiple of the bet: write it with an x, as in {wish}x")
+        stakes = f"The unit is {exact(amount)}, with {wish or 'no'} odds where a strategy takes them." * bool(named)
+        with running(listing(files)) if files else nullcontext():
+            chosen = {name: _own(name) if name in files else strategy(name, amount, wish) for name in strategies}
+            if bet:
+                chosen[" + ".join(bet)] = flat([*map(read_bet, bet)])
+            return sessions_report(game.build(), chosen, plan, display, check.simulation(), stakes)
 
     output.answer(report)
 
 
 def _own(path: str) -> Strategy:
     """A file sets `strategy`, or just defines `play`."""
-    names = run_file(path)
-    if callable(names.get("play")) and not any(isinstance(value, Strategy) for value in names.values()):
+    names = {name: value for name, value in run_file(path).items() if value is not strategy}  # a mere import
+    sets_one = "strategy" in names or any(isinstance(value, Strategy) for value in names.values())
+    if callable(names.get("play")) and not sets_one:
         return Strategy(names["play"])
     found: Strategy = the_one(path, names, (Strategy,), "strategy")
     return found

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations_with_replacement
 from typing import Any
 
 from oddsmith import budget
@@ -42,6 +43,11 @@ class Book:
         self._payouts: Mapping[str, Any] = terms.house.payouts
         self._priced: list[str] = []
         for name in self._payouts if self._payouts and self.offered else ():
+            if name in self.offered and name not in self._priced:
+                raise InputError(
+                    f"the house's payouts cannot set {name}: line, buy and lay bets pay even money or true odds, a "
+                    "split bet follows its parts, and field and fire have tables of their own"
+                )
             if name not in self._priced:
                 raise unknown("bet in the house's payouts", name, self._priced)
 
@@ -102,11 +108,12 @@ class Book:
         if len(terms.rules.dice) != 2 or sides > _MOST_SIDES_FOR_HOPS:
             return {}
         hard, easy = self._pays("hop-hard", 30), self._pays("hop-easy", 15)
-        return {
-            f"hop-{low}-{high}": Hop(terms, ({low + high: hard if low == high else easy},), (low, high))
-            for low in range(1, sides + 1)
-            for high in range(low, sides + 1)
-        }
+        bets: dict[str, Rule] = {}
+        for low, high in combinations_with_replacement(range(1, sides + 1), 2):
+            name = f"hop-{low}-{high}"
+            pays = self._pays(name) if name in self._payouts else hard if low == high else easy
+            bets[name] = Hop(terms, ({low + high: pays},), (low, high))
+        return bets
 
     def _bonuses(self) -> dict[str, Rule]:
         terms = self.terms

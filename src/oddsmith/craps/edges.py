@@ -8,6 +8,7 @@ from oddsmith.craps.bets import Bet, Roll, Wager
 from oddsmith.craps.book import Book
 from oddsmith.craps.settling import Line, Rule
 from oddsmith.dice import Die
+from oddsmith.digits import exact
 from oddsmith.errors import InputError, NeverEnds
 from oddsmith.games import End, Game
 
@@ -46,6 +47,8 @@ def odds_of(book: Book, bet: Bet, per_unit: bool = False) -> BetOdds:
         raise InputError(f"{bet.name} takes no odds: only pass, come, put and their don't bets do")
     if bet.working is False:
         raise InputError("a bet that is never working has no edge")
+    if terms.chip and (bet.amount % terms.chip or (not isinstance(bet.odds, str) and bet.odds % terms.chip)):
+        raise InputError(f"bets are made in whole chips of {exact(terms.chip)}: change the stake, or the house's chip")
     follows_point = first.reads_point and getattr(first, "follows_table", True)
 
     def step(state: tuple[int | None, Wager], roll: Roll) -> Any:

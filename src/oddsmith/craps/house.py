@@ -5,7 +5,7 @@ import math
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -53,6 +53,7 @@ class HouseRules:
     crapless: bool = False
 
     def __post_init__(self) -> None:
+        payouts = _renamed(_table("payouts", self.payouts), bet_name, "the payout of")
         checked = {
             "working_on_come_out": _kinds(self.working_on_come_out),
             "odds_limit": _limit(self.odds_limit),
@@ -63,7 +64,7 @@ class HouseRules:
             "barred": None if self.barred is None else whole_number(self.barred, "the barred number", least=None),
             "field": {2: Fraction(2), 12: Fraction(2)} | _numbered("field", self.field, range(2, 13)),
             "fire": _numbered("fire", self.fire, range(7)),
-            "payouts": {bet_name(str(k)): _payout(v, str(k)) for k, v in _table("payouts", self.payouts).items()},
+            "payouts": {name: _payout(pay, name) for name, pay in payouts.items()},
         }
         if not isinstance(self.crapless, bool):
             raise InputError(f"crapless is true or false, not {quote(self.crapless)}")
@@ -84,18 +85,26 @@ class HouseRules:
 
     @classmethod
     def _from_toml(cls, text: str) -> "HouseRules":
+        if not text.strip():
+            raise InputError("the file is empty. For the usual rules, give no house file")
         try:
             settings = tomllib.loads(text.translate(_AS_TYPED))
         except (ValueError, RecursionError) as error:
             line, column = (int(n) for n in place.groups()) if (place := _PLACE.search(str(error))) else (None, None)
             raise InputError(f"not valid TOML: {error}. Text needs quotes", line=line, column=column) from None
-        settings = {key.strip().lower().replace("-", "_").replace(" ", "_"): value for key, value in settings.items()}
-        if (version := settings.pop("version", FILE_VERSION)) != FILE_VERSION:
+        settings = _renamed(settings, _key, "the house rule")
+        if str(version := settings.pop("version", FILE_VERSION)) != str(FILE_VERSION):
             raise InputError(f"this oddsmith reads house files of version {FILE_VERSION}, not {quote(version)}")
         known = [one.name for one in dataclasses.fields(cls)]
         for key in settings:
             if key not in known:
                 raise unknown("house rule", key, known)
+        for key in settings["payouts"] if isinstance(settings.get("payouts"), dict) else ():
+            if _key(key) in known and _key(key) not in ("field", "fire"):
+                raise InputError(f"{key} is not a bet: move it above the [payouts] table")
+        for key in ("chip", "barred"):
+            if isinstance(settings.get(key), str):
+                settings[key] = read_number(settings[key], key)
         return cls(**settings)
 
 
@@ -107,6 +116,20 @@ def to_chips(amount: Exact, chip: Exact, rounding: str = "down") -> Exact:
     if chip and rounding != "none":
         amount = _ROUNDINGS[rounding](Fraction(amount, chip)) * chip
     return int(amount) if amount.denominator == 1 else amount
+
+
+def _key(written: str) -> str:
+    return re.sub(r"[\s-]+", "_", written.strip().lower())
+
+
+def _renamed(table: Mapping[Any, Any], spelling: Callable[[str], str], what: str) -> dict[str, Any]:
+    """Under the standard spellings, where two of one key must not quietly override each other."""
+    renamed = {}
+    for key, value in table.items():
+        if (name := spelling(str(key))) in renamed:
+            raise InputError(f"{what} {name} is given twice")
+        renamed[name] = value
+    return renamed
 
 
 def _choice(name: str, value: object, choices: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from oddsmith.craps.bets import Roll, Settled, Wager, ratio_text
 from oddsmith.craps.terms import Terms
-from oddsmith.digits import Exact, exact
+from oddsmith.digits import Exact, listing, significant
 
 
 @dataclass(frozen=True)
@@ -139,14 +139,15 @@ class OneRoll(Rule):
         return Fraction(sum(nets), len(self.parts))
 
     def settle(self, wager: Wager, point: int | None, roll: Roll) -> Settled:
-        net = wager.amount * self._pays(roll)
-        return Settled(None, self.terms.paid(net) if net > 0 or net == -wager.amount else net, wager.amount)
+        return Settled(None, self.terms.paid(wager.amount * self._pays(roll)), wager.amount)
 
     def payout(self) -> str | None:
         if any(None in part.values() for part in self.parts):
             return None
         pays = sorted({OneRoll._pays(self, Roll(total)) for part in self.parts for total in part} - {Fraction(0)})
-        return ratio_text(pays[0]) if len(pays) == 1 else f"{' or '.join(map(exact, pays)) or 0} to 1"
+        if len(pays) <= 1:
+            return ratio_text(max(pays, default=Fraction(0)))
+        return f"{listing([significant(*pay.as_integer_ratio(), 6) for pay in pays])} to 1"
 
 
 @dataclass(frozen=True)
@@ -175,7 +176,7 @@ class Fire(Rule):
         return Settled(None, -wager.amount if pays is None else self.terms.paid(wager.amount * pays), wager.amount)
 
     def payout(self) -> str:
-        return f"{', '.join(map(exact, self.pays.values())) or 0} to 1"
+        return "up to " + ratio_text(max(self.pays.values(), default=Fraction(0)))
 
     def refusal(self, point: int | None, new_shooter: bool, last_roll: int | None) -> str | None:
         return None if new_shooter else "it is made only before a new shooter's first roll"

@@ -1,6 +1,6 @@
 """Every bet's edge."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -9,12 +9,14 @@ from oddsmith.craps import Bet, Craps
 from oddsmith.craps.bets import bet_name, odds_wish, ratio_text
 from oddsmith.craps.edges import BetOdds, odds_of
 from oddsmith.craps.house import CAN_BE_OFF
-from oddsmith.craps.settling import Line
+from oddsmith.craps.settling import Line, Rule
+from oddsmith.dice import d
 from oddsmith.errors import InputError, NeverEnds
 from oddsmith.render.cells import Chance, Quantity, Shown
 from oddsmith.render.chart import Chart
 from oddsmith.render.document import Block, Column, Document, Fact, Facts, Note, Table, document
-from oddsmith.render.plots import Axis, Series, series_chart
+from oddsmith.render.plots import Axis
+from oddsmith.render.rankings import ranking_chart
 from oddsmith.reports.craps import dice_text
 from oddsmith.reports.display import Display
 from oddsmith.reports.working.bets import explain_bet
@@ -37,6 +39,8 @@ _KEY = (
     "the edge over the rolls that the bet stays up. A negative edge favours the player. Fair is the one payout on "
     "every win that would leave no edge. Each bet works on every roll."
 )
+_SAMPLE_HOPS = ("hop-1-1", "hop-1-2")
+_MOST_BARS = 100
 
 
 class Priced(NamedTuple):
@@ -45,10 +49,15 @@ class Priced(NamedTuple):
     odds: BetOdds | None
     """None for a bet that may never be decided."""
     has_odds: bool = False
+    over_limit: bool = False
 
     @property
     def edge(self) -> Fraction | None:
         return self.odds.edge if self.odds and self.payout else None
+
+
+def _pay_table(pays: Mapping[int, Fraction]) -> str:
+    return ", ".join(f"{ratio_text(pay)} on {number}" for number, pay in pays.items()) or "on no number of"
 
 
 def house_facts(craps: Craps) -> list[Fact]:
@@ -62,21 +71,44 @@ def house_facts(craps: Craps) -> list[Fact]:
         f"don't bets bar {terms.barred}" if terms.craps else "crapless",
         f"{digits.significant(100 * house.commission.numerator, house.commission.denominator, 4)}% commission {when}, "
         + (rounding or f"rounded {house.commission_rounding}"),
-        f"payouts rounded down to {digits.exact(house.chip)}" if house.chip else "payouts not rounded",
+        f"payouts rounded down to chips of {digits.exact(house.chip)}" if house.chip else "payouts not rounded",
         f"{digits.listing(off, 'and') or 'nothing'} off on the come-out",
     ]
     if terms.is_usual:
-        rules.append("the field pays " + ", ".join(f"{digits.exact(p)} on {n}" for n, p in house.field.items()))
-        rules += ["Fire pays " + ", ".join(f"{digits.exact(p)} for {n}" for n, p in house.fire.items())] * bool(
-            terms.craps
-        )
+        rules.append(f"the field pays {_pay_table(house.field)}")
+        rules += [f"Fire pays {_pay_table(house.fire)} points"] * bool(terms.craps)
     rules += [f"{name} pays {ratio_text(pays)}" for name, pays in house.payouts.items()]
     return [Fact("dice", "", dice_text(terms.rules)), Fact("house", "", "; ".join(rules))]
 
 
 def table_terms(craps: Craps) -> list[Block]:
-    dice, house = facts = house_facts(craps)
-    return [Note(f"Dice: {dice.value}. House: {house.value}."), Facts(facts)]
+    dice, house = house_facts(craps)
+    return [Note(f"Dice: {dice.value}."), Note(f"House: {house.value}.")]
+
+
+def _whole_table(craps: Craps, wish: Any, every_bet: bool) -> list[tuple[str, Any]]:
+    """Each bet with no odds, and each line bet again with those wished for, or else with the house's limit."""
+    terms, rules = craps._terms, craps._rules
+    fair = rules.sevens_ratio is None and all(die == d(rules.sides) for die in rules.dice)
+    every_hop = every_bet or (terms.is_usual and not fair)
+    limit = odds_wish(terms.house.odds_limit or 0) if terms.seven in terms.fair_totals.weights else 0
+    chosen: list[tuple[str, Any]] = []
+    for name, rule in craps._book.offered.items():
+        if every_hop or not name.startswith("hop-") or name in _SAMPLE_HOPS:
+            chosen.append((name, 0))
+        if isinstance(rule, Line) and (wish or (limit and not rule.is_put)):
+            chosen.append((name, wish or limit))
+    return chosen
+
+
+def _over_limit(rule: Rule, bet: Bet) -> bool:
+    terms, limit = rule.terms, rule.terms.house.odds_limit
+    if not isinstance(rule, Line) or not bet.odds or limit is None:
+        return False
+    return any(
+        terms.odds_for(bet.odds, bet.amount, number, rule.right) > terms.odds_for(limit, bet.amount, number, rule.right)
+        for number in (terms.numbers if rule.number is None else [rule.number])
+    )
 
 
 def price(craps: Craps, names: Sequence[str], amount: Any, odds: Any, every_bet: bool) -> list[Priced]:
@@ -87,25 +119,16 @@ def price(craps: Craps, names: Sequence[str], amount: Any, odds: Any, every_bet:
     chosen = [(name, wish if isinstance(book.rule(name), Line) else 0) for name in map(bet_name, names)]
     if wish and chosen and not any(its_odds for _, its_odds in chosen):
         raise InputError("only pass, come, put and their don't bets take odds")
-    if not names:
-        fair = craps._rules.sevens_ratio is None and all(die.total == len(die.outcomes) for die in craps._rules.dice)
-        for name, rule in book.offered.items():
-            if (
-                every_bet
-                or not name.startswith("hop-")
-                or name in ("hop-1-1", "hop-1-2")
-                or (not fair and book.terms.is_usual)
-            ):
-                takes_odds = isinstance(rule, Line) and (wish or (not rule.is_put and rule.terms.house.odds_limit))
-                chosen += [(name, 0), *[(name, wish or str(book.terms.house.odds_limit))] * bool(takes_odds)]
     priced = []
-    for name, its_odds in chosen:
+    for name, its_odds in chosen or _whole_table(craps, wish, every_bet):
+        rule, bet = book.rule(name), Bet(name, 1 if amount is None else amount, its_odds)
         try:
-            found = odds_of(book, Bet(name, 1 if amount is None else amount, its_odds), per_unit=amount is None)
+            found = odds_of(book, bet, per_unit=amount is None)
         except NeverEnds:
             found = None
         label = f"{name} + {its_odds} odds" if its_odds else name
-        priced.append(Priced(label, book.rule(name).payout(), found, bool(its_odds)))
+        payout = f"{rule.payout()} + odds" if its_odds else rule.payout()
+        priced.append(Priced(label, payout, found, bool(its_odds), _over_limit(rule, bet)))
     return priced if names else sorted(priced, key=lambda bet: (bet.edge is None, bet.edge or 0))
 
 
@@ -120,7 +143,8 @@ def _fair_payout(win: Fraction, lose: Fraction) -> Shown | None:
 
 
 def _row(bet: Priced, style: Any) -> list[object]:
-    pays = Shown((bet.payout or "not offered").replace(" less commission", "*"), bet.payout)
+    words = bet.payout or "not set"
+    pays = Shown(words if style == "both" else words.replace(" less commission", "*"), bet.payout)
     if bet.odds is None:
         return [bet.label, pays, Shown("never ends", None), *[None] * (len(_COLUMNS) - 3)]
     odds, net = bet.odds, bet.odds.net
@@ -139,6 +163,20 @@ def _row(bet: Priced, style: Any) -> list[object]:
     ]
 
 
+def _remarks(bets: Sequence[Priced], amount: Any, whole_table: bool) -> list[str]:
+    remarks = ["* Less commission."] * (len(bets) > 1 and any("commission" in (bet.payout or "") for bet in bets))
+    remarks.append(_KEY)
+    if amount is None:
+        remarks.append("The standard deviation is per unit first put up. Nothing is rounded unless you give --amount.")
+    else:
+        remarks.append(f"Each stake is {digits.exact(amount)}, and is paid as the house rounds it.")
+    if any(bet.payout is None for bet in bets):
+        remarks.append("Where no casino has a payout for these dice, set one under [payouts] in a house file.")
+    if whole_table and sum(bet.label.startswith("hop-") for bet in bets) == len(_SAMPLE_HOPS):
+        remarks.append("One hard and one easy hop are shown; --all lists every one.")
+    return remarks
+
+
 def bets_report(craps: Craps, names: Sequence[str], amount: Any, odds: Any, display: Display) -> Document:
     bets = price(craps, names, amount, odds, display.all_rows)
     table = Table(_COLUMNS, [_row(bet, "both" if len(bets) == 1 else "decimal") for bet in bets], "bets")
@@ -147,9 +185,8 @@ def bets_report(craps: Craps, names: Sequence[str], amount: Any, odds: Any, disp
         labels = ["Bet", "Pays", "Fair payout", "Edge per bet made", "Edge per bet resolved", "Edge per roll"]
         labels += ["Wins", "Loses", "Pushes", "Standard deviation", "Mean rolls"]
         blocks[-1] = Facts([Fact("", label, cell) for label, cell in zip(labels, table.rows[0]) if cell is not None])
-    unit = "Stakes are such that nothing is rounded; give --amount to see the effect of rounding."
-    commission = " * Less commission." * any("commission" in (bet.payout or "") for bet in bets)
-    blocks.append(Note(f"{_KEY} {unit if amount is None else f'Each stake is {digits.exact(amount)}.'}{commission}"))
+    blocks += map(Note, _remarks(bets, amount, whole_table=not names and not display.all_rows))
+    too_high = f"the house allows odds only up to {craps._terms.house.odds_limit}; odds_limit in a house file raises it"
     working: list[Block] = []
     if display.explain:
         for bet in bets if names else price(craps, ["pass"], amount, None, False):
@@ -160,19 +197,24 @@ def bets_report(craps: Craps, names: Sequence[str], amount: Any, odds: Any, disp
         blocks,
         digits=display.digits,
         working=working,
+        warnings=[too_high] * any(bet.over_limit for bet in bets),
         headline=[Fact(f"edge_{b.label}", f"Edge of {b.label}", Chance.of(b.edge)) for b in bets if b.edge is not None],
-        chart=lambda: _chart(craps, bets),
-        data=lambda: {"bets": table.records()},
+        chart=(lambda: _chart(craps, bets)) if any(bet.edge is not None for bet in bets) else None,
+        data=lambda: {
+            **Facts(house_facts(craps)).record(),
+            "amount": None if amount is None else Quantity.of(amount),
+            "bets": table.records(),
+        },
         sheet=lambda: table,
     )
 
 
 def _chart(craps: Craps, bets: Sequence[Priced]) -> Chart:
     edges = [(bet.label, float(bet.edge)) for bet in bets if bet.edge is not None]
-    sides = [
-        ("Favours the house", [e for e in edges if e[1] >= 0]),
-        ("Favours the player", [e for e in edges if e[1] < 0]),
-    ]
-    series = [Series(label, bars, "bar") for label, bars in sides if bars]
-    x = Axis("Bet", order=[label for label, _ in edges])
-    return series_chart("The house edge per bet made", series, x, Axis("Edge", percent=True), dice_text(craps._rules))
+    best = sorted(edges, key=lambda bar: bar[1])[:_MOST_BARS]
+    sides = {
+        "Favours the house": [bar for bar in best if bar[1] >= 0],
+        "Favours the player": [bar for bar in best if bar[1] < 0],
+    }
+    subtitle = dice_text(craps._rules) + f"; the best {len(best)} of {len(edges):,} bets" * (len(best) < len(edges))
+    return ranking_chart("The house edge per bet made", subtitle, sides, Axis("Edge", percent=True))

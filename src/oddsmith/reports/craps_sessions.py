@@ -1,5 +1,6 @@
 """Strategies compared over a session."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,17 +12,21 @@ from oddsmith.craps.night.long_run import LongRun
 from oddsmith.craps.night.session import Session
 from oddsmith.errors import InputError, NeverEnds, TooLarge, quote
 from oddsmith.render.cells import Chance, Quantity, Shown
-from oddsmith.render.document import Block, Document, Fact, Facts, Heading, Table, document
+from oddsmith.render.document import Block, Document, Fact, Facts, Heading, Note, Table, document
 from oddsmith.render.formula import formula, sigma
 from oddsmith.reports import distributions
 from oddsmith.reports.charts import distribution_chart
-from oddsmith.reports.craps_bets import table_terms
+from oddsmith.reports.craps_bets import house_facts, table_terms
 from oddsmith.reports.craps_options import read_whole
 from oddsmith.reports.display import Display, Simulation
 from oddsmith.reports.observed import Comparison, with_simulation
 from oddsmith.reports.rolls import Labelled
 
 _PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
+_KEY = (
+    "Bust means that the next bets cannot all be covered. Line, Fire and All bets are played out after the stop, so "
+    "the net can end on either side of the point at which play stopped."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,9 +60,10 @@ class SessionOptions:
         )
 
     def in_words(self) -> str:
-        limits = {"after {} rolls": self.rolls, "after {} shooters": self.shooters}
-        limits |= {"on reaching {}": self.goal, "on losing {}": self.stop_loss}
-        stops = [words.format(value) for words, value in limits.items() if value is not None]
+        counts = {noun: read_whole(text, noun) for noun, text in (("roll", self.rolls), ("shooter", self.shooters))}
+        stops = [f"after {digits.plural(count, noun)}" for noun, count in counts.items() if count is not None]
+        limits = {"on reaching": self.goal, "on losing": self.stop_loss}
+        stops += [f"{words} {value}" for words, value in limits.items() if value is not None]
         return f"From a bankroll of {self.bankroll}, stopping {digits.listing([*stops, 'on going bust'])}."
 
 
@@ -65,7 +71,10 @@ def read_bet(text: str) -> Bet:
     name, *amounts = text.split(":")
     if len(amounts) not in (1, 2):
         raise InputError(f"a bet is NAME:AMOUNT or NAME:AMOUNT:ODDS, such as pass:10 or pass:10:2x, not {quote(text)}")
-    return Bet(name, digits.read_number(amounts[0], f"the amount of {name}"), amounts[1] if amounts[1:] else 0)
+    bet = Bet(name, digits.read_number(amounts[0], f"the amount of {name}"), amounts[1] if amounts[1:] else 0)
+    if moved := re.fullmatch(r"((?:dont-)?come)-\d+", bet.name):  # a flat mix would wait for ever to make it
+        raise InputError(f"{bet.name} cannot be made directly: bet {moved[1]}, which moves to the number rolled")
+    return bet
 
 
 class _Night(NamedTuple):
@@ -84,7 +93,7 @@ def _long_run(craps: Craps, strategy: Strategy) -> LongRun | None:
 
 def _figures(night: _Night) -> list[Fact]:
     session, net, exact = night.session, night.session.net, night.result.exact
-    per_roll: object = Shown("none", None)
+    per_roll: object = Shown("not computed", None)
     per_shooter = per_roll
     if night.long_run:
         per_roll = Shown(digits.decimal(night.long_run.loss_per_roll, 4), Quantity.of(night.long_run.loss_per_roll))
@@ -135,17 +144,25 @@ def sessions_report(
     options: SessionOptions,
     display: Display,
     simulation: Simulation | None = None,
+    stakes: str = "",
 ) -> Document:
+    """`stakes` says in words what the named strategies bet."""
     nights = []
     for name, strategy in strategies.items():
-        session = options.play(craps, strategy)
+        try:
+            session = options.play(craps, strategy)
+        except InputError as error:
+            if len(strategies) == 1 or error.__cause__ is None:  # only a strategy's own faults have a cause
+                raise
+            raise InputError(f"{name}: {error}") from error
         nights.append(_Night(Labelled(name, session.net), session, _long_run(craps, strategy)))
     results, figures = [night.result for night in nights], [*map(_figures, nights)]
     rows = [[facts[0].label, *(fact.value for fact in facts)] for facts in zip(*figures) if facts[0].label]
     blocks: list[Block] = [
         *table_terms(craps),
-        options.in_words(),
+        f"{options.in_words()} {stakes}".strip(),
         Table.plain(["", *strategies], rows),
+        Note(_KEY),
         Heading("Net result"),
     ]
     if len(results) == 1:
@@ -160,11 +177,15 @@ def sessions_report(
     ]
 
     def data() -> dict[str, object]:
+        plan = nights[0].session._plan
         return {
+            **Facts(house_facts(craps)).record(),
+            "bankroll": Quantity.of(Fraction(plan.bankroll)),
+            "stopping": options.in_words(),
             "sessions": [
                 {"strategy": result.label, **Facts(facts).record(), "net": distributions.record(result)}
                 for result, facts in zip(results, figures)
-            ]
+            ],
         }
 
     title = f"A craps session: {', '.join(strategies)}"

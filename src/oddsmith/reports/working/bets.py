@@ -19,6 +19,10 @@ def explain_bet(craps: Craps, label: str, odds: BetOdds | None, payout: str | No
     blocks += _how_it_is_decided(craps._book.rule(label.split()[0]))
     if payout is None:
         return blocks
+    if " + " in label:
+        blocks.append("The odds go up once the bet has a number, and are paid at the true odds of fair dice.")
+    if "commission" in payout:
+        blocks.append("The gain is after commission, and a commission paid up front counts as money put up.")
     net, loss = odds.net, -odds.net.mean()
     terms: list[Part] = [formula("{} × {}", signed(gain), chance) for gain, chance in net.items() if gain]
     decided = loss / odds.edge_per_resolved if loss else odds._mean_stake
