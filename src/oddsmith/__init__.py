@@ -40,7 +40,7 @@ _LAZY_NAMES = {
     "explain": "reports.library",
     "plot": "reports.library",
 }
-_LAZY_PACKAGES = ("craps", "experiments")
+_LAZY_PACKAGES = ("anydice", "craps", "experiments")
 
 if not _TYPE_CHECKING:
 

@@ -26,7 +26,7 @@ class TooLarge(OddsmithError):
     """A job needs more memory or work than the budget allows."""
 
 
-def point_at(source: str, offset: int, message: str) -> InputError:
+def point_at(source: str, offset: int, message: str, always_line: bool = False) -> InputError:
     """An error that quotes the line of `source` holding `offset`, with a caret under that place."""
     line_start = source.rfind("\n", 0, offset) + 1
     line_end = source.find("\n", offset)
@@ -35,7 +35,7 @@ def point_at(source: str, offset: int, message: str) -> InputError:
     cut = max(0, column - 1 - 2 * _EXCERPT_REACH)
     before = printable(("…" if cut else "") + text[cut : column - 1])
     after = printable(shorten(text[column - 1 :], 2 * _EXCERPT_REACH))
-    place = f"line {line}, column {column}" if "\n" in source.strip() else f"column {column}"
+    place = f"line {line}, column {column}" if always_line or "\n" in source.strip() else f"column {column}"
     return InputError(f"{message} ({place})\n  {before}{after}\n  {' ' * _width(before)}^", line=line, column=column)
 
 

@@ -14,6 +14,7 @@ from oddsmith.notation.expression import Expression
 from oddsmith.reports.dice import dice_report
 
 _LAZY_COMMANDS = {
+    "anydice": ("oddsmith.cli.anydice:anydice", "Run an AnyDice program."),
     "catan": ("oddsmith.cli.catan:catan", "Catan's number tokens, and what a settlement yields."),
     "craps": ("oddsmith.cli.craps:app", "Craps with any dice: the chance of winning, every bet, and strategies."),
     "game": ("oddsmith.cli.game:app", "Solve a classic dice game, or your own."),

@@ -101,7 +101,7 @@ class Document:
     # The next three are made on demand, as they can be far larger than what people see.
     _chart: Callable[[], Chart] | None = None
     _data: Callable[[], dict[str, object]] | None = None
-    _sheet: Callable[[], Table] | None = None
+    _sheet: Callable[[], Table | str] | None = None
 
     def to(self, format: str = "table") -> str:
         """The report as "table" (plain text), "json", "csv", "markdown", "latex" (a fragment) or "html"."""
@@ -138,12 +138,12 @@ def document(
     headline: Sequence[Fact] = (),
     chart: Callable[[], Chart] | None = None,
     data: Callable[[], dict[str, object]] | None = None,
-    sheet: Callable[[], Table] | None = None,
+    sheet: Callable[[], Table | str] | None = None,
 ) -> Document:
     """A report named `report` in JSON.
 
-    JSON carries the keyed facts and tables among the blocks, and what `data` adds. CSV carries `sheet`, or else
-    the first keyed table, or else the keyed facts. `data` and `sheet` may add to `warnings`.
+    JSON carries the keyed facts and tables among the blocks, and what `data` adds. CSV carries `sheet` (a table
+    or finished text), or else the first keyed table, or else the keyed facts. `data` and `sheet` may add to `warnings`.
     `headline` has the figures that a sweep tabulates, the chief one first.
     """
     warnings = [] if warnings is None else warnings

@@ -54,7 +54,8 @@ def _json(value: object, indent: str) -> str:
 
 def write_csv(document: Document) -> str:
     """One rectangular table. A column of ratios has its decimals, and a twin ending in _exact its fractions."""
-    table = _sheet_of(document)
+    if isinstance(table := _sheet_of(document), str):
+        return table
     columns: list[list[str]] = []
     for place, column in enumerate(table.columns):
         if column.key:
@@ -69,7 +70,7 @@ def write_csv(document: Document) -> str:
     return text.getvalue()
 
 
-def _sheet_of(document: Document) -> Table:
+def _sheet_of(document: Document) -> Table | str:
     if document._sheet:
         return document._sheet()
     record: dict[str, object] = {}

@@ -1,0 +1,233 @@
+"""Compiles expressions to closures. No text of a program ever becomes Python code."""
+
+from collections.abc import Callable
+from itertools import repeat
+from typing import Any
+
+from lark import Token
+
+from oddsmith import budget
+from oddsmith.anydice import operators
+from oddsmith.anydice.flow import signature_of
+from oddsmith.anydice.grammar import Fault
+from oddsmith.anydice.machine import Machine
+from oddsmith.anydice.operators import COMPARISONS, ON_NUMBERS, binary
+from oddsmith.anydice.values import Dice, Value, kind_name
+
+Thunk = Callable[[], Any]
+
+_NO_POWER_WARNING = "0 to a negative power has no value; the site gives -2^63 for it, and so does oddsmith"
+_LONGEST_LITERAL = 4000
+_LONGEST_CHAIN = _SHORT = 50
+
+
+def place_of(node: Any) -> int:
+    """Where a token, or the first token of a tree, stands."""
+    if isinstance(node, Token):
+        return node.start_pos or 0
+    return next((token.start_pos for token in node.scan_values(lambda value: isinstance(value, Token))), 0)
+
+
+class Expressions:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._varying = 0
+        """Counts the parts compiled whose value can change, so that a tree with none can be told."""
+
+    def compile(self, node: Any) -> Thunk:
+        before = self._varying
+        thunk: Thunk = getattr(self, f"_{node.data}")(*node.children)
+        return _once(thunk) if self._varying == before and node.data != "number" else thunk
+
+    def _number(self, token: Token) -> Thunk:
+        if len(token) > _LONGEST_LITERAL:
+            raise Fault(place_of(token), f"this number has over {_LONGEST_LITERAL:,} digits")
+        value = int(token)
+        return lambda: value
+
+    def _variable(self, token: Token) -> Thunk:
+        self._varying += 1
+        variables, slot = self._machine.variables, self._machine.slot(str(token))
+
+        def read() -> Any:
+            value = variables[slot]
+            if value is None:
+                raise undefined(str(token), place_of(token))
+            return value
+
+        return read
+
+    def _call(self, bracket: Token, *parts: Any) -> Thunk:
+        self._varying += 1
+        signature, call, at = signature_of(list(parts)), self._machine.call, place_of(bracket)
+        arguments = [self.compile(part) for part in parts if not isinstance(part, Token)]
+        return lambda: call(signature, [argument() for argument in arguments], at)
+
+    def _prefixed(self, *parts: Any) -> Thunk:
+        operand, signs = self.compile(parts[-1]), [str(sign) for sign in reversed(parts[:-1])]
+
+        def apply() -> Value:
+            value: Value = operand()
+            for sign in signs:
+                value = operators.prefix(sign, value)
+            return value
+
+        return apply
+
+    def _chain(self, first: Any, *rest: Any) -> Thunk:
+        left = self.compile(first)
+        links = [(sign, self.compile(operand)) for sign, operand in zip(rest[::2], rest[1::2])]
+        if len(links) <= _LONGEST_CHAIN:
+            for sign, right in links:
+                left = self._operation(sign, left, right)
+            return left
+        # A loop, since so many closures inside each other would use up the stack.
+        so_far: list[Any] = []
+        steps = [self._operation(sign, so_far.pop, right) for sign, right in links]
+
+        def in_turn() -> Any:
+            value = left()
+            for step in steps:
+                so_far.append(value)
+                value = step()
+            return value
+
+        return in_turn
+
+    def _operation(self, token: Token, left: Thunk, right: Thunk) -> Thunk:
+        sign = str(token)
+        if sign == "d":
+            return lambda: operators.roll(left(), right())
+        if sign == "@":
+            return self._access(left, right, place_of(token))
+        if sign in COMPARISONS:
+            test = COMPARISONS[sign]
+
+            def compare() -> Value:
+                a, b = left(), right()
+                if type(b) is int:
+                    if type(a) is int:
+                        return 1 if test(a, b) else 0
+                    if type(a) is tuple and len(a) < _SHORT:
+                        return a.count(b) if sign == "=" else sum(map(test, a, repeat(b)))
+                return binary(sign, a, b)
+
+            return compare
+        on_numbers = ON_NUMBERS[sign]
+
+        def calculate() -> Value:
+            a, b = left(), right()
+            return on_numbers(a, b) if type(a) is int and type(b) is int else binary(sign, a, b)
+
+        def raise_to_power() -> Value:
+            result = calculate()
+            if _lowest(result) == operators.NO_POWER:
+                self._machine.warnings[place_of(token), _NO_POWER_WARNING] = None
+            return result
+
+        return raise_to_power if sign == "^" else calculate
+
+    def _access(self, left: Thunk, right: Thunk, at: int) -> Thunk:
+        self._varying += 1  # it follows the position order
+        settings = self._machine.settings
+
+        def access() -> Any:
+            positions, value = left(), right()
+            if type(positions) is int:
+                if type(value) is tuple:
+                    return value[positions - 1] if 0 < positions <= len(value) else 0
+                positions = (positions,)
+            elif type(positions) is Dice:
+                raise Fault(
+                    at, f"the position before @ must be a number or a sequence, not a die. {THROUGH_A_FUNCTION}"
+                )
+            return operators.at(positions, value, settings.highest_first)
+
+        return access
+
+    def _sequence(self, *items: Any) -> Thunk:
+        parts = [self._item(*item.children) for item in items]
+
+        def build() -> Value:
+            values: list[int] = []
+            for part in parts:
+                values += part()
+                if len(values) > 100:
+                    _afford(len(values), steps=len(values) // (10 * len(parts)))
+            return tuple(values)
+
+        return build
+
+    def _item(self, first: Any, dots: Token | None, last: Any, repeats: Any) -> Thunk:
+        if dots is None:
+            value = self.compile(first)
+
+            def items() -> Any:
+                item = value()
+                if type(item) is Dice:
+                    return () if (die := item.total()) is None else die.outcomes
+                return (item,) if type(item) is int else item
+
+        else:
+            low, high = (self.number(end, "the end of a range") for end in (first, last))
+
+            def items() -> Any:
+                start, stop = low(), high() + 1
+                if stop - start > 100:
+                    _afford(stop - start, steps=(stop - start) // 3)
+                return range(start, stop)
+
+        if repeats is None:
+            return items
+        times = self.number(repeats, "the number of repeats")
+
+        def repeated() -> Any:
+            once, count = tuple(items()), max(0, times())
+            _afford(len(once) * count, steps=len(once) * count // 10)
+            return once and once * count
+
+        return repeated
+
+    def number(self, node: Any, what: str) -> Thunk:
+        """An expression that must give a number."""
+        thunk = self.compile(node)
+
+        def checked() -> int:
+            if type(value := thunk()) is not int:
+                raise not_a_number(node, what, value)
+            return value
+
+        return checked
+
+
+THROUGH_A_FUNCTION = "Pass the die through a function with a :n parameter, which runs once for each outcome"
+
+
+def _lowest(value: Value) -> object:
+    return value.die.outcomes[0] if isinstance(value, Dice) and value.die is not None else value
+
+
+def not_a_number(node: Any, what: str, value: Value) -> Fault:
+    remedy = THROUGH_A_FUNCTION if isinstance(value, Dice) else "Add 0 to it for its sum"
+    return Fault(place_of(node), f"{what} must be a number, not {kind_name(value)}. {remedy}")
+
+
+def undefined(name: str, at: int) -> Fault:
+    return Fault(at, f"the variable {name} has no value. Give it one first, as in {name}: 1")
+
+
+def _afford(length: int, steps: int) -> None:
+    budget.reserve(length * 100, "a sequence so long")
+    budget.spend(steps, "building a sequence")
+
+
+def _once(thunk: Thunk) -> Thunk:
+    value = None
+
+    def remembered() -> Any:
+        nonlocal value
+        if value is None:
+            value = thunk()
+        return value
+
+    return remembered

@@ -1,0 +1,50 @@
+"""Runs a whole program."""
+
+import sys
+import warnings
+from typing import NamedTuple
+
+from oddsmith import budget
+from oddsmith.anydice.grammar import Fault, read_program
+from oddsmith.anydice.machine import DEEPEST_CALL, Machine, Output
+from oddsmith.anydice.statements import Statements
+from oddsmith.errors import InputError, TooLarge, point_at, quote
+from oddsmith.textfiles import plain_lines
+
+_FRAMES = 30 * DEEPEST_CALL
+
+
+class Run(NamedTuple):
+    outputs: list[Output]
+    warnings: list[str]
+
+
+def execute(source: str) -> Run:
+    if not isinstance(source, str):
+        raise InputError(f'an AnyDice program is text, such as "output 3d6", not {quote(source)}')
+    source, machine = plain_lines(source), Machine()
+    frames = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(frames, _FRAMES))
+    try:
+        with budget.job():
+            Statements(machine).block(read_program(source))()
+    except Fault as fault:
+        raise point_at(source, fault.at, fault.message, always_line=True) from None
+    except RecursionError:
+        raise TooLarge("the program's calls are nested too deeply. Use a loop") from None
+    finally:
+        sys.setrecursionlimit(frames)
+    lines = {f"line {source.count(chr(10), 0, at) + 1}: {what}": None for at, what in machine.warnings}
+    return Run(machine.outputs, list(lines))
+
+
+def run(source: str) -> list[Output]:
+    """The outputs of an AnyDice program, each with its `label` and its `die`.
+
+    Where the site would quietly change the answer, at its depth limit or for want of a result, this gives the
+    site's answer with a `UserWarning`.
+    """
+    outputs, remarks = execute(source)
+    for remark in remarks:
+        warnings.warn(remark, stacklevel=2)
+    return outputs

@@ -1,0 +1,113 @@
+"""AnyDice's three kinds of value: an int, a sequence (a tuple of ints), and `Dice`."""
+
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+
+from oddsmith import budget
+from oddsmith.dice import Die, d
+from oddsmith.dice.die import as_die
+from oddsmith.dice.fold import sorted_rolls
+from oddsmith.dice.hands import Group, Hand, without_bound
+from oddsmith.dice.values import Kind
+from oddsmith.digits import brief
+
+LONGEST_WEIGHTS = 20_000
+"""The bits past which a computed die's weights are rounded. The sum of a pool never is."""
+_ROUNDED_BITS = 1024
+
+
+class Dice:
+    """A pool of like dice. It stays a count and a die until something needs its total or its rolls."""
+
+    __slots__ = ("_total", "count", "die")
+
+    def __init__(self, count: int, die: Die | None) -> None:
+        self.count, self.die = count, die
+        self._total = die if count == 1 else None
+
+    def total(self) -> Die | None:
+        if self._total is None and self.die is not None:
+            self._total = self.count @ self.die
+        return self._total
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Dice and self.count == other.count and (self.die is other.die or self.die == other.die)
+
+    def __hash__(self) -> int:
+        die = self.die
+        return 0 if die is None else hash((self.count, die.total, len(die.outcomes), die.outcomes[0], die._weights[-1]))
+
+
+Value = int | tuple[int, ...] | Dice
+
+EMPTY = Dice(0, None)
+EMPTY_SUM = Dice(1, None)
+"""The empty die as a random number of dice gives it: on the site, that still has one position."""
+ZERO = Dice(1, as_die(0))
+
+
+def one(die: Die | None) -> Dice:
+    """A computed die as a value. Some programs square their weights in a loop, and rounding stops that."""
+    if die is None:
+        return EMPTY
+    if (extra := die.total.bit_length()) > LONGEST_WEIGHTS:
+        weights = [max(1, weight >> (extra - _ROUNDED_BITS)) for weight in die._weights]
+        die = Die._reduced(die.outcomes, weights, die.error_bound + Fraction(4 * len(weights), 1 << _ROUNDED_BITS))
+    return Dice(1, die)
+
+
+def collapsed(value: Value) -> Die | None:
+    """The value as one die; a sequence is summed."""
+    return value.total() if isinstance(value, Dice) else as_die(value if isinstance(value, int) else sum(value))
+
+
+def die_of_faces(faces: tuple[int, ...]) -> Die | None:
+    return Die(faces) if faces else None
+
+
+@lru_cache(maxsize=128)
+def _small_die(sides: int) -> Die:
+    return d(sides)
+
+
+def numbered(sides: int) -> Die:
+    if sides <= 0:
+        return -numbered(-sides) if sides else as_die(0)
+    return _small_die(sides) if sides <= 1000 else d(sides)
+
+
+def rolls_of(pool: Dice, highest_first: bool) -> list[tuple[tuple[int, ...], int]]:
+    """Each sorted roll of a pool, with its weight."""
+    assert pool.die is not None
+    what, remedy = (
+        "trying every sorted roll of a pool",
+        "Use fewer dice, or @, [highest] and [count] on the pool itself",
+    )
+    die = without_bound(pool.die)
+    if not highest_first or pool.count == 1:
+        each = sorted_rolls(Hand.of([Group(die, None, pool.count)]), what, remedy)
+    else:  # the order of the rolls shows in a function whose variables carry over
+        mirrored = Die._make(die.outcomes[::-1], die._weights[::-1], die.total, die.error_bound, Kind.UNORDERED)
+        each = sorted_rolls(Hand.of([Group(mirrored, None, pool.count)]), what, remedy)
+    rolls: list[tuple[tuple[int, ...], int]] = []
+    while batch := list(islice(each, 4096)):
+        rolls += batch
+        budget.reserve(len(rolls) * (170 + 8 * pool.count), what, remedy)
+    return rolls
+
+
+def kind_name(value: Value) -> str:
+    return "a die" if isinstance(value, Dice) else "a number" if isinstance(value, int) else "a sequence"
+
+
+def label_text(value: Value) -> str:
+    if isinstance(value, int):
+        return brief(value, 100)
+    if isinstance(value, tuple):
+        return "{" + (",".join(map(brief, value)) if len(value) <= 12 else "?") + "}"
+    if value.die is None:
+        return "d{}"
+    die, count = value.die, "" if value.count == 1 else brief(value.count)
+    is_plain = die.outcomes[0] == 1 and die.outcomes[-1] == die.total == len(die.outcomes)
+    return f"{count}d{die.total}" if is_plain else f"{count}d{{?}}"

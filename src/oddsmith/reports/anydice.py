@@ -1,0 +1,108 @@
+"""The outputs of an AnyDice program."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+from oddsmith import budget, digits
+from oddsmith.anydice import Output
+from oddsmith.anydice.program import Run
+from oddsmith.errors import InputError
+from oddsmith.render.chart import Chart
+from oddsmith.render.document import Block, Column, Document, Fact, Facts, Heading, Table, document
+from oddsmith.render.escaping import csv_escape
+from oddsmith.render.plots import Axis, Series, distinct, series_chart
+from oddsmith.reports import distributions
+from oddsmith.reports.charts import distribution_chart
+from oddsmith.reports.display import Display
+from oddsmith.reports.rolls import Labelled
+from oddsmith.reports.working.shape import explain_die
+
+_SUMMARY = {"mean": "Mean", "std": "Deviation", "min": "Lowest", "max": "Highest"}
+_MOST_DRAWN = 32
+
+
+def _summary(outputs: Sequence[Output]) -> Table:
+    rows = []
+    for label, die in outputs:
+        figures = {} if die is None else Facts(Labelled(label, die).summary()).record()
+        rows.append([label, *map(figures.get, _SUMMARY)])
+    return Table([Column("label", "Output"), *(Column(*names) for names in _SUMMARY.items())], rows)
+
+
+def _export(outputs: Sequence[Output], display: Display) -> str:
+    """As the site exports it: a line of label, mean, deviation, lowest and highest; then outcomes with percentages."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for label, die in outputs:
+        figures: list[str] = [""] * len(_SUMMARY)
+        if die is not None:
+            spread = (
+                digits.significant(*x.as_integer_ratio(), 16) for x in (die.mean(), digits.square_root(die.variance()))
+            )
+            figures = [*spread, digits.integer(die.outcomes[0]), digits.integer(die.outcomes[-1])]
+        quoted = csv_escape(label).replace('"', '""')
+        text.write(f'"{quoted}",{",".join(figures)}\n#,%\n')
+        if die is not None:
+            budget.spend(100 * len(die.outcomes), "listing every outcome")
+            shares = (digits.machine(100 * w, die.total) for w in distributions.in_view(die._weights, display.view))
+            writer.writerows(zip(map(digits.integer, die.outcomes), shares))
+        text.write("\n")
+    return text.getvalue()
+
+
+def _chart(results: Sequence[Labelled], title: str, summary: bool, display: Display) -> Chart:
+    if not results:
+        raise InputError("the program has no output to draw")
+    if not summary and len(results) <= _MOST_DRAWN:
+        return distribution_chart(results, display.view, "Outcome", title)
+    points = []
+    for label, result in zip(distinct([result.label for result in results]), results):
+        mean, spread = float(digits.machine(*result.die.mean().as_integer_ratio())), result.die.std()
+        points.append((label, mean, mean - spread, mean + spread))
+    return series_chart(
+        title, [Series("Mean, with one deviation each way", points, "point")], Axis("Output"), Axis("Outcome")
+    )
+
+
+def anydice_report(run: Run, title: str, display: Display, summary: bool = False) -> Document:
+    results = [Labelled(label, die) for label, die in run.outputs if die is not None]
+    blocks: list[Block] = [] if run.outputs else ["The program has no output. Add a line such as: output 3d6"]
+    working: list[Block] = []
+    for label, die in () if summary else run.outputs:
+        blocks.append(Heading(label))
+        if die is None:
+            blocks.append("The empty die: it has no outcomes.")
+        else:
+            blocks += distributions.table_of_one(result := Labelled(label, die), display, "Outcome")
+            blocks.append(distributions.for_people(result.summary()))
+    if summary and run.outputs:
+        blocks.append(_summary(run.outputs))
+    for result in results if display.explain else ():
+        working += [Heading(f"The working for {result.label}"), *explain_die(result, display.digits)]
+    warnings = list(run.warnings)
+
+    def data() -> dict[str, object]:
+        if summary:
+            return {"outputs": _summary(run.outputs).records()}
+        warnings.extend(warning for result in results for warning in result.export_warnings())
+        records: Iterator[dict[str, object]] = (
+            {"outcomes": []} if die is None else distributions.record(Labelled(label, die))
+            for label, die in run.outputs
+        )
+        return {"outputs": [{"label": output.label, **record} for output, record in zip(run.outputs, records)]}
+
+    means = [next(fact.value for fact in result.summary() if fact.key == "mean") for result in results[:_MOST_DRAWN]]
+    return document(
+        "anydice",
+        title,
+        blocks,
+        digits=display.digits,
+        working=working,
+        warnings=warnings,
+        error_bound=max((result.die.error_bound for result in results), default=0),
+        headline=[Fact(f"mean_{place}", f"Mean of output {place}", mean) for place, mean in enumerate(means, start=1)],
+        chart=lambda: _chart(results, title, summary, display),
+        data=data,
+        sheet=lambda: _summary(run.outputs) if summary else _export(run.outputs, display),
+    )
