@@ -46,6 +46,7 @@ def craps(oddsmith_cli, tmp_path, monkeypatch):
         ("bets --weights 1,0,0,0,0,0", "place-6 7 to 6 never ends"),
         ("bets --seven 20 --naturals 7,11", "pass 1 to 1"),
         ("bets pass --crapless", "373/6930"),
+        ("bets lay-4 --sides 8 --house house.toml", "3 to 8 less commission"),
         ("session pass --bankroll 200 --goal 400 --digits 6", "Reaches the goal 36.223094%"),
         (f"session pass-odds --unit 5 --odds max {SHORT}", "1 roll or on going bust. The unit is 5, with max odds"),
         (f"session --bet field:5 --bet any-seven:1 {SHORT}", "field:5 + any-seven:1 Finishes ahead 44.44%"),

@@ -48,7 +48,8 @@ class Book:
                     f"the house's payouts cannot set {name}: line, buy and lay bets pay even money or true odds, a "
                     "split bet follows its parts, and field and fire have tables of their own"
                 )
-            if name not in self._priced:
+            # A house file still serves with other dice, at whose table the casino's own side bets are not offered.
+            if name not in (*self._priced, *_ONE_ROLL, *_COLLECTIONS):
                 raise unknown("bet in the house's payouts", name, self._priced)
 
     def _pays(self, name: str, usual: object = None) -> Fraction | None:
