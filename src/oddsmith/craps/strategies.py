@@ -20,7 +20,7 @@ def flat(bets: Sequence[Bet]) -> Strategy:
 
     def play(table: Table, memory: None) -> Decision:
         up = {bet.name for bet in table.bets}
-        return [*table.bets, *(bet for bet in bets if bet.name not in up and table._allows(bet.name))], None
+        return [*table.bets, *(bet for bet in bets if bet.name not in up and not table._must_wait(bet.name))], None
 
     return Strategy(play)
 

@@ -35,18 +35,22 @@ class Table:
     won: Mapping[str, Exact]
     lost: Mapping[str, Exact]
     new_shooter: bool
-    _wealth: Exact | None = field(default=None, repr=False)
+    _read_wealth: Callable[[], Exact | None] = field(default=lambda: None, repr=False, compare=False)
     _book: Any = field(default=None, repr=False)
 
     @property
     def wealth(self) -> Exact:
         """The rack plus live bets at face value; only for a strategy made with `sees_wealth=True`."""
-        if self._wealth is None:
+        if (wealth := self._read_wealth()) is None:
             raise InputError("to read table.wealth, make the Strategy with sees_wealth=True")
-        return self._wealth
+        return wealth
 
-    def _allows(self, name: str) -> bool:
-        return not self._book.rule(name).refusal(self.point, self.new_shooter, self.last_roll)
+    def _must_wait(self, name: str) -> bool:
+        """Whether the bet is refused now, but not always. One that is always refused is left for the dealer."""
+        rule = self._book.rule(name)
+        if not rule.refusal(self.point, self.new_shooter, self.last_roll):
+            return False
+        return any(not rule.refusal(point, True, None) for point in (None, *self._book.terms.numbers[:1]))
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class Strategy:
     def __post_init__(self) -> None:
         if not callable(self.play):
             raise InputError(f"a Strategy takes a function play(table, memory), not {quote(self.play)}")
+        _check_memory(self.memory)
 
 
 class Layout(NamedTuple):
@@ -82,14 +87,8 @@ class Aftermath(NamedTuple):
     decided: tuple[tuple[Wager, Exact, Exact], ...]
     """Each wager that the roll decided, with its net and its action."""
     seven_out: bool
-
-    @property
-    def net(self) -> Exact:
-        return sum(net for _, net, _ in self.decided)
-
-    @property
-    def action(self) -> Exact:
-        return sum(action for _, _, action in self.decided)
+    net: Exact = 0
+    action: Exact = 0
 
 
 OPENING = Aftermath(Layout(None, ()), None, (), seven_out=True)
@@ -100,7 +99,7 @@ class Dealer:
         self.book, self.terms = book, book.terms
         self._rule = cache(book.priced_rule)
         self._settle = cache(lambda wager, point, roll: self._rule(wager.name).settle(wager, point, roll))
-        self._as_bet = cache(lambda wager: Bet(wager.name, wager.amount, wager.wish, wager.working))
+        self.as_bet = cache(lambda wager: Bet(wager.name, wager.amount, wager.wish, wager.working))
         self._with_odds = cache(self._checked_odds)
 
     def rolls_for(self, layout: Layout) -> Die:
@@ -116,7 +115,9 @@ class Dealer:
             if action:
                 decided.append((wager, net, action))
         after_roll = Layout(self.terms.next_point(point, roll.total), tuple(sorted(staying, key=_name)))
-        return Aftermath(after_roll, roll.total, tuple(decided), point is not None and roll.total == self.terms.seven)
+        seven_out = point is not None and roll.total == self.terms.seven
+        nets, actions = sum(net for _, net, _ in decided), sum(action for _, _, action in decided)
+        return Aftermath(after_roll, roll.total, tuple(decided), seven_out, nets, actions)
 
     def cost(self, layout: Layout) -> Exact:
         return sum(self._rule(wager.name).cost(wager) for wager in layout.wagers)
@@ -126,25 +127,7 @@ class Dealer:
         staying = tuple(wager._replace(wish=0) for wager in layout.wagers if self._rule(wager.name).played_out)
         return Layout(layout.point if any(self._rule(wager.name).reads_point for wager in staying) else None, staying)
 
-    def ask(self, strategy: Strategy, now: Aftermath, memory: Any, wealth: Exact | None) -> tuple[Layout, Any]:
-        """Show the strategy the table, and put up what it asks for."""
-        won = MappingProxyType({wager.name: net for wager, net, _ in now.decided if net > 0})
-        lost = MappingProxyType({wager.name: -net for wager, net, _ in now.decided if net < 0})
-        bets = tuple(map(self._as_bet, now.layout.wagers))
-        table = Table(now.layout.point, bets, now.total, won, lost, now.seven_out, wealth, self.book)
-        try:
-            wanted, remembered = _checked_answer(strategy.play(table, memory))
-            return Layout(table.point, self._place(wanted, now)), remembered
-        except Exception as error:
-            if isinstance(error, OddsmithError) and not isinstance(error, InputError):
-                raise
-            fault = str(error) if isinstance(error, InputError) else f"the strategy raised {described(error)}"
-            moment = "before the first roll" if now.total is None else f"after a roll of {now.total}"
-            point = "no point" if table.point is None else f"the point on {table.point}"
-            held = "" if memory is None else f" and memory {quote(memory)}"
-            raise InputError(f"{fault} ({moment}, with {point}{held})") from error
-
-    def _place(self, wanted: list[Bet], now: Aftermath) -> tuple[Wager, ...]:
+    def place(self, wanted: list[Bet], now: Aftermath) -> tuple[Wager, ...]:
         point = now.layout.point
         standing = {wager.name: wager for wager in now.layout.wagers}
         placed: dict[str, Wager] = {}
@@ -197,6 +180,44 @@ class Dealer:
         return wager
 
 
+class Scene:
+    """The table after one roll, ready to be shown to a strategy, perhaps with many different wealths."""
+
+    __slots__ = ("_dealer", "_layout", "_now", "_shown", "_wanted", "wealth_was_read")
+
+    def __init__(self, dealer: Dealer, now: Aftermath) -> None:
+        self._dealer, self._now = dealer, now
+        won = MappingProxyType({wager.name: net for wager, net, _ in now.decided if net > 0})
+        lost = MappingProxyType({wager.name: -net for wager, net, _ in now.decided if net < 0})
+        bets = tuple(map(dealer.as_bet, now.layout.wagers))
+        self._shown = now.layout.point, bets, now.total, won, lost, now.seven_out
+        self._wanted: list[Bet] | None = None
+        self.wealth_was_read = False
+
+    def ask(self, strategy: Strategy, memory: Any, wealth: Exact | None) -> tuple[Layout, Any]:
+        """Show the strategy the table, and put up what it asks for."""
+
+        def read_wealth() -> Exact | None:
+            self.wealth_was_read = True
+            return wealth
+
+        now, table = self._now, Table(*self._shown, read_wealth, self._dealer.book)
+        try:
+            wanted, remembered = _checked_answer(strategy.play(table, memory))
+            if wanted != self._wanted:
+                self._layout, self._wanted = Layout(table.point, self._dealer.place(wanted, now)), wanted
+            return self._layout, remembered
+        except Exception as error:
+            if isinstance(error, OddsmithError) and not isinstance(error, InputError):
+                raise
+            fault = str(error) if isinstance(error, InputError) else f"the strategy raised {described(error)}"
+            moment = "before the first roll" if now.total is None else f"after a roll of {now.total}"
+            point = "no point" if table.point is None else f"the point on {table.point}"
+            held = "" if memory is None else f" and memory {quote(memory)}"
+            seen = "" if wealth is None else f", at a wealth of {exact(wealth)}"
+            raise InputError(f"{fault} ({moment}, with {point}{held}{seen})") from error
+
+
 def _name(wager: Wager) -> str:
     return wager.name
 
@@ -208,8 +229,12 @@ def _checked_answer(answer: Any) -> tuple[list[Bet], Any]:
     for bet in bets:
         if not isinstance(bet, Bet):
             raise InputError(f'a strategy\'s bets are like Bet("pass", 10), not {quote(bet)}')
+    _check_memory(memory)
+    return bets, memory
+
+
+def _check_memory(memory: Any) -> None:
     try:
         hash(memory)
     except TypeError:
         raise InputError(f"a strategy's memory must be hashable, and {quote(memory)} is not. Use a tuple") from None
-    return bets, memory

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from oddsmith import budget
 from oddsmith.craps.night.plan import Plan
-from oddsmith.craps.table import OPENING, Aftermath, Dealer, Layout, Strategy
+from oddsmith.craps.settling import Collect, Fire
+from oddsmith.craps.table import OPENING, Aftermath, Dealer, Layout, Scene, Strategy
 from oddsmith.dice import Die
 from oddsmith.digits import Exact
 from oddsmith.errors import TooLarge, quote
@@ -14,6 +15,8 @@ _WHAT = "following the strategy"
 _REMEDY = "Give the strategy fewer states: a smaller memory, or fewer different bets"
 _STATE_BYTES = 6000
 _BYTES_PER_MEMORY = 500_000  # so the default budget allows about 2,000 different memories
+_ANSWER_BYTES = 1000
+_FEW_ROLLS = 6  # too few to collect many numbers
 _LARGEST_BET = 10**30
 
 
@@ -42,11 +45,26 @@ class Chain:
         self._settled: dict[Layout, tuple[Die, list[tuple[Aftermath, Layout]]]] = {}
         self.moves: dict[int, list[Move]] = {}
         """For the states explored, a move for each outcome of their die; only if the strategy is blind to wealth."""
-        self.ask(OPENING, strategy.memory, wealth)
+        self._answers: dict[tuple[int, int], int | tuple[Scene, Any]] = {}
+        self._ask(Scene(dealer, OPENING), strategy.memory, wealth)
 
-    def ask(self, now: Aftermath, memory: Any, wealth: Exact | None) -> int:
-        budget.spend(300, _WHAT, _REMEDY)
-        state = self.dealer.ask(self.strategy, now, memory, wealth if self.strategy.sees_wealth else None)
+    def after(self, state: int, outcome: int, wealth: Exact) -> int:
+        """The state that follows an outcome of this state's die, for a player who then has this wealth."""
+        if not self.strategy.sees_wealth:
+            return self.moves_of(state)[outcome].gate.state
+        if (answer := self._answers.get((state, outcome))) is None:
+            layout, memory = self.states[state]
+            answer = self._answers[state, outcome] = Scene(self.dealer, self.settled(layout)[1][outcome][0]), memory
+        if isinstance(answer, int):
+            return answer
+        number = self._ask(*answer, wealth)
+        if not answer[0].wealth_was_read:  # a strategy is pure, so any other wealth would get the same answer
+            self._answers[state, outcome] = number
+        return number
+
+    def _ask(self, scene: Scene, memory: Any, wealth: Exact | None) -> int:
+        budget.spend(150 if self.strategy.sees_wealth else 300, _WHAT, _REMEDY)
+        state = scene.ask(self.strategy, memory, wealth if self.strategy.sees_wealth else None)
         if (number := self._numbers.get(state)) is None:
             number = self._numbers[state] = len(self.states)
             self.states.append(state)
@@ -64,7 +82,27 @@ class Chain:
             )
         if self.needs[-1] > _LARGEST_BET * max(1, self.needs[0]):
             raise TooLarge("the strategy's bets seem to grow without end. Cap them")
-        budget.reserve(len(self.states) * _STATE_BYTES, _WHAT, _REMEDY)
+        budget.reserve(len(self.states) * _STATE_BYTES + len(self._answers) * _ANSWER_BYTES, _WHAT, _REMEDY)
+
+    def _check_collections(self, rolls: int | None) -> None:
+        """Fire and All bets each multiply the states by the sets of numbers that they can have collected. That can
+        be seen from the first bets, long before the states are listed."""
+        terms = self.dealer.terms
+        possible = set(terms.rules.totals.outcomes)
+        collected: set[int] = set()
+        made: set[int] = set()
+        for wager in self.states[0][0].wagers:
+            rule = self.dealer.book.rule(wager.name)
+            if isinstance(rule, Collect):
+                collected |= possible & rule.totals
+            elif isinstance(rule, Fire):
+                made = possible & set(terms.numbers)
+        if made and collected and (rolls is None or rolls > _FEW_ROLLS):
+            budget.reserve(
+                2 ** (len(made) + len(collected)) * len(made) * _STATE_BYTES,
+                "following a Fire Bet together with Small, Tall or All",
+                "Ask about the Fire Bet in a session of its own",
+            )
 
     def settled(self, layout: Layout) -> tuple[Die, list[tuple[Aftermath, Layout]]]:
         """The die that is rolled and, for each of its outcomes, the table after it and what would be played out."""
@@ -88,17 +126,22 @@ class Chain:
             layout, memory = self.states[state]
             die, afters = self.settled(layout)
             known = self.moves[state] = [
-                Move(weight, after.net, Gate(left, self.ask(after, memory, None), after.seven_out))
+                Move(weight, after.net, Gate(left, self._ask(Scene(self.dealer, after), memory, None), after.seven_out))
                 for weight, (after, left) in zip(die._weights, afters)
             ]
         return known
 
     def explore_all(self) -> None:
+        self._check_collections(None)
         for state, _ in enumerate(self.states):
             self.moves_of(state)
 
     def explore(self, plan: Plan) -> None:
         """Explore the states that the player could afford in time, so that a martingale with no cap has an end."""
+        if plan.rolls is None and plan.goal is None:  # one hand can win any amount
+            self.explore_all()
+            return
+        self._check_collections(plan.rolls)
         richest: dict[int, Exact] = {0: plan.bankroll}
         fresh, rolls = [0], 0
         while fresh and rolls != plan.rolls and len(self.moves) < len(self.states):

@@ -1,9 +1,10 @@
 """When a session stops."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from oddsmith import budget
 from oddsmith.craps.table import Layout
 from oddsmith.digits import Exact
 
@@ -34,11 +35,31 @@ class Stop(NamedTuple):
     """The bets still to be played out."""
 
 
-@dataclass
-class Course:
+ACTION = None
+"""The key under which the mean action rides along with the chances of each net gain."""
+
+Gains = dict[Exact | None, Any]
+
+
+def final_wealths(stops: Mapping[Stop, Any], endings: Mapping[Layout, Gains]) -> dict[Exact, Any]:
+    """The chance of each wealth once the bets left at each stop have been played out."""
+    wealths: dict[Exact, Any] = defaultdict(int)
+    for (_, wealth, layout), mass in stops.items():
+        gains = endings[layout]
+        budget.spend(3 * len(gains), "playing out the last bets")
+        for gain, chance in gains.items():
+            if gain is not ACTION:
+                wealths[wealth + gain] += mass * chance
+    return wealths
+
+
+class Course(NamedTuple):
     """How a session runs up to its stop, in floats."""
 
-    stops: dict[Stop, float] = field(default_factory=lambda: defaultdict(float))
-    visits: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    visits: dict[int, float]
     """The mean number of rolls made from each state."""
-    error: float = 0.0
+    reasons: dict[str, float]
+    layouts: dict[Layout, float]
+    """The chance that each set of bets is left to be played out."""
+    final_wealths: Callable[[Mapping[Layout, Gains]], dict[Exact, float]]
+    error: float

@@ -6,15 +6,11 @@ from typing import Any
 
 from oddsmith import budget
 from oddsmith.craps.night.chain import Chain
+from oddsmith.craps.night.plan import ACTION, Gains
 from oddsmith.craps.table import Layout
 from oddsmith.digits import Exact
 from oddsmith.errors import NeverEnds
 from oddsmith.games.linear import components
-
-ACTION = None
-"""The key under which the mean action rides along with the chances of each net gain."""
-
-Gains = dict[Exact | None, Any]
 
 
 def layouts_from(chain: Chain, starts: Iterable[Layout]) -> tuple[dict[Layout, int], list[list[int]]]:

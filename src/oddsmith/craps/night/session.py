@@ -1,18 +1,16 @@
 """The odds of one session."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from oddsmith import budget
 from oddsmith.craps.bets import money
 from oddsmith.craps.night.chain import Chain
-from oddsmith.craps.night.plan import BUST, GOAL, STOP_LOSS, Course, Plan, Stop
-from oddsmith.craps.night.playout import ACTION, Gains, play_out
+from oddsmith.craps.night.plan import ACTION, BUST, GOAL, STOP_LOSS, Course, Plan, final_wealths
+from oddsmith.craps.night.playout import play_out
 from oddsmith.craps.night.positions import Positions
-from oddsmith.craps.table import Dealer, Layout, Strategy
+from oddsmith.craps.table import Dealer, Strategy
 from oddsmith.dice import Die
 from oddsmith.dice.values import whole_number
 from oddsmith.digits import Exact, exact
@@ -21,7 +19,7 @@ from oddsmith.errors import InputError, NeverEnds, quote
 # Exact fractions are cheap up to about this many positions: without loops, and with them.
 _EXACT_WITH_ROLLS, _EXACT_WITHOUT = 2500, 600
 _EXACT_LAYOUTS = 300
-_PLAYOUT_ROUNDING = 1e-13
+_ROUNDING = 1e-14  # for each different gain that a play-out can end in
 
 
 @dataclass(frozen=True)
@@ -75,27 +73,21 @@ def checked(strategy: Any) -> Strategy:
 
 def session_of(dealer: Dealer, strategy: Strategy, plan: Plan) -> Session:
     chain = Chain(dealer, checked(strategy), plan.bankroll)
-    _check_some_bet_is_covered(chain, plan)
-    positions = Positions(chain, plan)
-    if strategy.sees_wealth:
-        course = positions.course()
-    else:
-        from oddsmith.craps.night.vectors import Walk
-
-        chain.explore(plan)
-        _check_some_bet_is_covered(chain, plan)
-        course = Walk(chain, plan).run()
-    endings = play_out(chain, (stop.layout for stop in course.stops), exact=False)
+    course = _course(chain, plan)
+    endings = play_out(chain, course.layouts, exact=False)
     wagered = sum(mass * chain.mean_action(chain.states[state][0]) for state, mass in course.visits.items())
-    wagered += sum(mass * endings[stop.layout][ACTION] for stop, mass in course.stops.items())
+    wagered += sum(mass * endings[layout][ACTION] for layout, mass in course.layouts.items())
     stops = None
     if len(endings) <= _EXACT_LAYOUTS:
-        stops = positions.exact_stops(_EXACT_WITHOUT if plan.rolls is None else _EXACT_WITH_ROLLS)
+        stops = Positions(chain, plan).exact_stops(_EXACT_WITHOUT if plan.rolls is None else _EXACT_WITH_ROLLS)
     if stops is None:
-        net, reasons = _in_floats(course, endings, plan)
+        error = course.error + _ROUNDING * (10 + max(map(len, endings.values())))
+        net = Die._from_floats(_nets(course.final_wealths(endings), plan), error)
+        reasons = Die._from_floats(course.reasons, error)
+        net = net._with_bound(max(net.error_bound, reasons.error_bound))
     else:
         endings = play_out(chain, (stop.layout for stop in stops.outcomes), exact=True)
-        net = Die(_nets(stops.weights, endings, plan))
+        net = Die(_nets(final_wealths(stops.weights, endings), plan))
         reasons = stops.map(lambda stop: stop.reason)
     chances = (reasons.probability(reason) for reason in (BUST, GOAL, STOP_LOSS))
     went_bust, reached_goal, hit_stop_loss = chances
@@ -104,27 +96,29 @@ def session_of(dealer: Dealer, strategy: Strategy, plan: Plan) -> Session:
     )
 
 
-def _check_some_bet_is_covered(chain: Chain, plan: Plan) -> None:
-    """A strategy may wait for a point before its first bet."""
-    first = min((need for need in chain.needs if need), default=0)
-    if first > plan.bankroll:
-        raise InputError(f"a bankroll of {exact(plan.bankroll)} cannot cover the first bets, of {exact(first)}")
+def _course(chain: Chain, plan: Plan) -> Course:
+    if chain.needs[0] > plan.bankroll:
+        raise _uncovered(chain, plan)
+    if chain.strategy.sees_wealth:
+        from oddsmith.craps.night.amounts import course_of
+
+        course = course_of(Positions(chain, plan))
+    else:
+        from oddsmith.craps.night.vectors import Walk
+
+        chain.explore(plan)
+        course = Walk(chain, plan).run()
+    # A strategy may wait, say for a point, before its first bet.
+    if course.reasons.get(BUST) and not any(chain.needs[state] for state in course.visits):
+        raise _uncovered(chain, plan)
+    return course
 
 
-def _nets(stops: Mapping[Stop, Any], endings: Mapping[Layout, Gains], plan: Plan) -> dict[Exact, Any]:
-    nets: dict[Exact, Any] = defaultdict(int)
-    budget.spend(2 * sum(len(endings[stop.layout]) for stop in stops), "playing out the last bets")
-    for (_, wealth, layout), mass in stops.items():
-        gain = wealth - plan.bankroll
-        for more, chance in endings[layout].items():
-            if more is not ACTION:
-                nets[gain + more] += mass * chance
-    return {int(net) if net.denominator == 1 else net: mass for net, mass in nets.items()}
+def _uncovered(chain: Chain, plan: Plan) -> InputError:
+    first = next(need for need in chain.needs if need > plan.bankroll)
+    return InputError(f"a bankroll of {exact(plan.bankroll)} cannot cover the first bets, of {exact(first)}")
 
 
-def _in_floats(course: Course, endings: Mapping[Layout, Gains], plan: Plan) -> tuple[Die, Die]:
-    reasons: dict[str, float] = defaultdict(float)
-    for stop, mass in course.stops.items():
-        reasons[stop.reason] += mass
-    error = course.error + _PLAYOUT_ROUNDING + len(course.stops) * 2.0**-53
-    return Die._from_floats(_nets(course.stops, endings, plan), error), Die._from_floats(reasons, error)
+def _nets(wealths: Mapping[Exact, Any], plan: Plan) -> dict[Exact, Any]:
+    nets = ((wealth - plan.bankroll, mass) for wealth, mass in wealths.items())
+    return {int(net) if net.denominator == 1 else net: mass for net, mass in nets}

@@ -1,6 +1,8 @@
 """The fast way: a strategy that does not see its wealth has few states, and each carries a vector over money."""
 
 import math
+from collections import defaultdict
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,9 +12,10 @@ from scipy import sparse
 
 from oddsmith import budget
 from oddsmith.craps.night.chain import Chain, Gate
-from oddsmith.craps.night.plan import BUST, GOAL, STOP_LOSS, TIME, Course, Plan, Stop
+from oddsmith.craps.night.plan import ACTION, BUST, GOAL, STOP_LOSS, TIME, Course, Gains, Plan
 from oddsmith.craps.night.visits import mean_visits
 from oddsmith.craps.table import Layout
+from oddsmith.digits import Exact
 from oddsmith.games.floats import EPSILON, Vector
 
 _WHAT = "following the money"
@@ -56,7 +59,12 @@ class Walk:
         lanes: dict[tuple[int, int], int] = {}
         rows = [gates.setdefault(move.gate, len(gates)) for _, move in moves]
         columns = [lanes.setdefault((state, move.net // self.unit), len(lanes)) for state, move in moves]
-        chances = [move.weight / chain.die_of(state).total for state, move in moves]
+        weights: dict[tuple[int, int, int], int] = defaultdict(int)
+        totals = {state: chain.die_of(state).total for state in chain.moves}
+        for row, column, (state, move) in zip(rows, columns, moves):
+            weights[row, column, totals[state]] += move.weight
+        chances = [weight / total for (_, _, total), weight in weights.items()]
+        rows, columns = [row for row, _, _ in weights], [column for _, column, _ in weights]
         # A lane is a state's vector, shifted by one of its nets; a gate gathers lanes.
         self._gather = sparse.csr_array((chances, (rows, columns)), (len(gates), len(lanes)))
         self._sources, self._shifts = np.array(list(lanes)).T
@@ -73,7 +81,7 @@ class Walk:
         self._to_next = self._selector(self._targets, self._count, self._changes_shooter)
         self._stops: dict[str, Band | None] = {}
         self._visits = np.zeros(self._count)
-        self._error = 0.0
+        self._error, self._rolls = 0.0, 0
         self._rounding = EPSILON * (np.diff(self._gather.indptr).max() + np.bincount(self._targets).max() + 8)
 
     def _units(self, wealth: int | Fraction) -> int:
@@ -93,6 +101,7 @@ class Walk:
         rows = len(self._sources) + 2 * len(self._targets) + 5 * self._count + 4 * len(self._layouts)
         budget.reserve(8 * rows * width, _WHAT, _REMEDY)
         budget.spend(3000 + width * (self._gather.nnz + rows) // 100, _WHAT, _REMEDY)
+        self._rolls += 1
         self._visits += band.mass.sum(axis=1)
         padded = np.zeros((self._count, width + most - least))
         padded[:, most - least : width] = band.mass
@@ -131,18 +140,57 @@ class Walk:
             self._hand_by_hand(start, self.plan.shooters)
         else:
             self._roll(self._until_the_goal(), False, False)
-        course = Course(error=self._error + float(self._rounding * self._visits.sum()))
-        course.visits.update({state: float(self._visits[state]) for state in np.flatnonzero(self._visits).tolist()})
-        layouts = list(self._layouts)
+        reasons, by_layout = {}, np.zeros(len(self._layouts))
         for reason, band in self._stops.items():
             assert band is not None
-            faint = band.mass < _DROPPED / (8 * band.mass.size)
-            course.error += float(np.abs(band.mass[faint]).sum())
-            rows, columns = np.nonzero(~faint)
-            budget.reserve(400 * len(rows), _WHAT, _REMEDY)
-            for row, column, chance in zip(rows.tolist(), columns.tolist(), band.mass[rows, columns].tolist()):
-                course.stops[Stop(reason, self.plan.bankroll + (band.low + column) * self.unit, layouts[row])] = chance
-        return course
+            self._error -= float(band.mass[band.mass < 0].sum())  # a linear solve can leave a trace below zero
+            np.maximum(band.mass, 0, out=band.mass)
+            reasons[reason] = float(band.mass.sum())
+            by_layout += band.mass.sum(axis=1)
+        # The linear solve has its own bound, and after it only the chance that stops is rounded.
+        solved = self.plan.rolls is None and self.plan.shooters is None
+        rounding = self._rounding * (1 if solved else self._visits.sum()) + EPSILON * (
+            self._rolls + 3 * len(self._layouts)
+        )
+        return Course(
+            {state: mass for state, mass in enumerate(self._visits.tolist()) if mass > 0},
+            reasons,
+            {layout: mass for layout, mass in zip(self._layouts, by_layout.tolist()) if mass},
+            self._final_wealths,
+            self._error + float(rounding),
+        )
+
+    def _final_wealths(self, endings: Mapping[Layout, Gains]) -> dict[Exact, float]:
+        by_gain: dict[Exact, dict[int, float]] = defaultdict(dict)
+        for layout, row in self._layouts.items():
+            for gain, chance in endings.get(layout, {}).items():
+                if gain is not ACTION:
+                    by_gain[gain][row] = chance
+        wealths: dict[Exact, float] = defaultdict(float)
+        for band in filter(None, self._stops.values()):
+            # A play-out can pay amounts that the session never does, so gains are grouped by what is left of a unit.
+            by_remainder: dict[Exact, Band | None] = {}
+            for gain in sorted(by_gain):
+                chances, (shift, remainder) = by_gain[gain], divmod(gain, self.unit)
+                width = band.mass.shape[1]
+                budget.spend(300 + len(chances) * width // 50, _WHAT, _REMEDY)
+                mass = np.array([[*chances.values()]]) @ band.mass[[*chances]]
+                part, so_far = Band(band.low + shift, mass), by_remainder.get(remainder)
+                if so_far and so_far.high < part.low:  # a long shot: do not pad the gap
+                    self._list(so_far, remainder, wealths)
+                    so_far = None
+                by_remainder[remainder] = _sum(so_far, part)
+            for remainder, whole in by_remainder.items():
+                assert whole is not None
+                self._list(whole, remainder, wealths)
+        return wealths
+
+    def _list(self, band: Band, remainder: Exact, wealths: dict[Exact, float]) -> None:
+        lowest = self.plan.bankroll + band.low * self.unit + remainder
+        columns = np.flatnonzero(band.mass[0])
+        budget.reserve(400 * (len(wealths) + len(columns)), _WHAT, _REMEDY)
+        for column, chance in zip(columns.tolist(), band.mass[0, columns].tolist()):
+            wealths[lowest + column * self.unit] += chance
 
     def _roll_by_roll(self, start: Band, rolls: int) -> None:
         by_shooter = {1: start}

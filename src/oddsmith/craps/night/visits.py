@@ -20,8 +20,8 @@ def mean_visits(moves: Matrix, may_stop: Vector, start: int) -> tuple[Vector, fl
         raise NeverEnds(ENDLESS)
     origin = (reached == start).astype(float)
     found = solver_for(into, len(reached))(origin)
-    widest = int(np.diff(moves.indptr).max())
-    error = float(np.abs(origin + into @ found - found).sum() + EPSILON * (widest + 4) * np.abs(found).sum())
+    terms = np.diff(into.indptr) / 2 + 4  # rounding in the residual's own sums, and in the chances
+    error = float(np.abs(origin + into @ found - found).sum() + EPSILON * (terms @ np.abs(found)))
     if not error < 0.01:
         raise TooLarge("the session lasts too long for floats to say anything. Limit the rolls, or bet more")
     visits = np.zeros(moves.shape[0])

@@ -1,0 +1,238 @@
+from fractions import Fraction
+from itertools import product
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from session_oracle import Night
+
+from oddsmith import limits
+from oddsmith.craps import Bet, Craps, HouseRules, Strategy, strategy
+from oddsmith.craps.night.positions import Positions
+from oddsmith.craps.night.sampling import simulate
+from oddsmith.craps.strategies import SHIPPED, flat
+from oddsmith.errors import InputError, NeverEnds, TooLarge
+
+FAIR, LOADED = (1,) * 6, (3, 1, 2, 1, 1, 2)
+ENDS = [
+    {key: value for key, value in zip(("rolls", "shooters", "goal", "stop_loss"), values) if value}
+    for values in product((None, 5), (None, 2), (None, 60), (None, 20))
+    if any(values[:3])
+]
+
+
+def in_floats(craps, betting, bankroll, **ends):
+    with mock.patch.object(Positions, "exact_stops", return_value=None):
+        return craps.session(betting, bankroll, **ends)
+
+
+def seeing(betting):
+    return Strategy(betting.play, betting.memory, sees_wealth=True)
+
+
+def distance(first, second):
+    """The most that the chance of any event differs."""
+    return sum(abs(first.get(net, 0) - second.get(net, 0)) for net in {*first, *second}) / 2
+
+
+def assert_matches(night, truth):
+    bound = float(night.net.error_bound) + 2e-13
+    assert bound < 1e-9
+    assert distance(dict(night.net.items()), truth.net) <= bound
+    for reason, chance in ("bust", night.went_bust), ("goal", night.reached_goal), ("stop-loss", night.hit_stop_loss):
+        assert abs(chance - truth.reasons[reason]) <= bound
+    assert night.mean_rolls == pytest.approx(truth.mean_rolls, rel=1e-7)
+    assert night.mean_wagered == pytest.approx(sum(truth.action.values()), rel=1e-7)
+
+
+def assert_simulation_agrees(night, runs):
+    """The Dvoretzky-Kiefer-Wolfowitz band, which a right simulator leaves less than once in 30,000 seeds."""
+    tally, _ = simulate(night._chain, night._plan, runs, seed=1)
+    assert tally.total() == runs
+    assert set(tally) <= set(night.net.outcomes)
+    gap = 0
+    for net, chance in night.net.items():
+        gap += tally[net] / runs - chance
+        assert abs(gap) < 2.35 / runs**0.5
+
+
+def assert_every_path_matches(betting, bankroll, weights, **ends):
+    craps, truth = Craps(weights=weights), Night(betting, bankroll, weights, **ends)
+    night = craps.session(betting, bankroll, **ends)
+    assert_matches(night, truth)
+    assert_simulation_agrees(night, 20_000)
+    if not night.net.error_bound:
+        assert_matches(in_floats(craps, betting, bankroll, **ends), truth)
+    assert_matches(in_floats(craps, seeing(betting), bankroll, **ends), truth)
+
+
+@pytest.mark.parametrize("ends", ENDS, ids=lambda ends: "+".join(ends))
+def test_every_mix_of_ends(ends):
+    assert_every_path_matches(strategy("pass-odds", odds="1x"), 45, (0, 0, 1, 1, 0, 0), **ends)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_every_shipped_strategy(name):
+    assert_every_path_matches(strategy(name, unit=5), 42, LOADED, rolls=4, shooters=2, goal=65, stop_loss=26)
+
+
+@pytest.mark.parametrize("name", ["martingale", "hedge", "press-and-regress"])
+def test_strategies_with_memory_until_a_goal(name):
+    assert_every_path_matches(strategy(name, unit=6), 30, (1, 0, 2, 2, 0, 0), goal=45)
+
+
+@pytest.mark.parametrize(
+    ("names", "weights", "ends"),
+    [
+        ("pass hard-6 hard-4 any-craps", LOADED, {"rolls": 5}),
+        ("hard-8 buy-4", FAIR, {"goal": 30}),
+        ("fire pass", FAIR, {"rolls": 3}),
+        ("fire", (1, 0, 2, 2, 0, 0), {"shooters": 1}),
+        ("small dont-pass", LOADED, {"rolls": 3}),
+        ("tall field", FAIR, {"rolls": 4, "stop_loss": 10}),
+        ("all", FAIR, {"rolls": 1}),
+        ("all fire", (1, 0, 1, 0, 0, 1), {"rolls": 4}),
+    ],
+)
+def test_flat_mixes(names, weights, ends):
+    assert_every_path_matches(flat([Bet(name, 5) for name in names.split()]), 22, weights, **ends)
+
+
+MIXABLE = [Bet("pass", 2, 3), Bet("dont-pass", 3, "1x"), Bet("come", 2, "2x"), Bet("dont-come", 1, 1)]
+MIXABLE += [Bet("place-6", 4), Bet("buy-10", 2), Bet("hard-4", 1), Bet("field", 3), Bet("any-craps", 1)]
+
+
+@settings(max_examples=10)
+@given(
+    bets=st.lists(st.sampled_from(MIXABLE), min_size=1, max_size=3, unique=True),
+    weights=st.tuples(st.integers(1, 3), *[st.integers(0, 2)] * 4, st.integers(1, 3)),
+    bankroll=st.integers(10, 20),
+    rolls=st.integers(1, 4),
+    shooters=st.none() | st.integers(1, 2),
+    goal=st.none() | st.integers(21, 28),
+    stop_loss=st.none() | st.integers(1, 25),
+)
+def test_random_mixes(bets, weights, bankroll, **ends):
+    assert_every_path_matches(flat(bets), bankroll, weights, **ends)
+
+
+def a_quarter_of_the_wealth(table, memory):
+    return table.bets if table.point else [Bet("pass", max(1, table.wealth // 4))], None
+
+
+@pytest.mark.parametrize("ends", [{"rolls": 15}, {"goal": 14, "stop_loss": 4}, {"shooters": 1, "goal": 20}])
+def test_a_strategy_that_sees_its_wealth(ends):
+    betting = Strategy(a_quarter_of_the_wealth, sees_wealth=True)
+    night, truth = Craps().session(betting, 10, **ends), Night(betting, 10, **ends)
+    assert_matches(night, truth)
+    assert_matches(in_floats(Craps(), betting, 10, **ends), truth)
+    assert_simulation_agrees(night, 2000)
+
+
+def test_bold_play():
+    bold = Strategy(lambda table, _: ([Bet("pass", table.wealth)], None), sees_wealth=True)
+    night = Craps().session(bold, 100, goal=400)
+    assert night.reached_goal == Fraction(244, 495) ** 2 == 1 - night.went_bust
+
+
+def test_doubling_200_on_the_pass_line_is_the_gamblers_ruin():
+    night = Craps().session(strategy("pass", unit=10), 200, goal=400)
+    assert night.reached_goal == 1 / (1 + Fraction(251, 244) ** 20)
+    assert round(float(night.reached_goal), 8) == 0.36223094
+
+
+def test_the_bound_holds_over_a_long_way_to_the_goal():
+    ratio = Fraction(251, 244)
+    night = Craps().session(strategy("pass", unit=1), 1000, goal=1100)
+    assert abs(night.reached_goal - (1 - ratio**1000) / (1 - ratio**1100)) <= night.net.error_bound < 1e-9
+    assert night.net.error_bound
+
+
+def test_the_bound_holds_where_tails_are_trimmed():
+    truth = Night(flat([Bet("field", 1)]), 1000, rolls=50)
+    for betting in flat([Bet("field", 1)]), seeing(flat([Bet("field", 1)])):
+        night = Craps().session(betting, 1000, rolls=50)
+        assert_matches(night, truth)
+        assert len(night.net.outcomes) < len(truth.net)
+
+
+def test_a_play_out_can_pay_what_no_roll_of_the_session_did():
+    betting = flat([Bet("field", 7), Bet("small", 7), Bet("pass", 7, 7)])
+    assert_every_path_matches(betting, 50, LOADED, rolls=2)
+
+
+def test_fractions_of_money():
+    halves = in_floats(Craps(house=HouseRules(chip=0.5)), strategy("pass-odds", unit=2.5), 20.25, rolls=6, goal=30)
+    whole = Night(strategy("pass-odds", unit=10), 81, rolls=6, goal=120)
+    assert distance({4 * net: chance for net, chance in halves.net.items()}, whole.net) < 1e-9
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_mean_loss_is_each_bets_edge_times_its_action(name):
+    """Odds are fair and count as action, so the actions here are those of the same strategy without odds."""
+    action = Night(strategy(name, odds=0), 10_000, rolls=4).action
+    stakes = {"place-6": 12, "place-8": 12}
+    kinds = {bet: bet.rstrip("-0123456789") if "come" in bet else bet for bet in action}
+    expected = sum(Craps().bet(kinds[bet], stakes.get(bet, 10)).edge * amount for bet, amount in action.items())
+    assert float(-Craps().session(strategy(name), 10_000, rolls=4).net.mean()) == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_martingale_with_no_cap_ends_with_the_bankroll():
+    def double(table, stake):
+        stake = 1 if table.won else 2 * stake if table.lost else stake
+        return [Bet("field", stake)], stake
+
+    assert_every_path_matches(Strategy(double, 1), 15, FAIR, goal=20)
+    with pytest.raises(TooLarge, match="grow without end"):
+        Craps().session(Strategy(double, 1), 15, shooters=2)
+
+
+@pytest.mark.parametrize(
+    ("bankroll", "ends", "message"),
+    [
+        (100, {}, "give rolls, shooters or a goal"),
+        (100, {"stop_loss": 50}, "give rolls, shooters or a goal"),
+        (5, {"rolls": 9}, "bankroll of 5 cannot cover the first bets, of 10"),
+        (0, {"rolls": 9}, "the bankroll must be above 0"),
+        (100, {"goal": 100}, "above the bankroll of 100"),
+        (100, {"rolls": 0}, "number of rolls"),
+        (100, {"shooters": 1.5}, "number of shooters"),
+        (100, {"rolls": 9, "stop_loss": -5}, "the stop-loss must be above 0"),
+    ],
+)
+def test_bad_plans(bankroll, ends, message):
+    with pytest.raises(InputError, match=message):
+        Craps().session(strategy("pass"), bankroll, **ends)
+
+
+@pytest.mark.parametrize("ends", [{"rolls": 9}, {"shooters": 1}, {"goal": 99}])
+@pytest.mark.parametrize("betting", [strategy("iron-cross"), seeing(strategy("iron-cross"))])
+def test_a_bankroll_below_a_first_bet_that_waits_for_a_point(betting, ends):
+    with pytest.raises(InputError, match="cannot cover the first bets, of 44"):
+        Craps().session(betting, 43, **ends)
+
+
+@pytest.mark.parametrize("ends", [{"goal": 200}, {"shooters": 1}])
+def test_memory_that_grows_without_end(ends):
+    counting = Strategy(lambda table, rolls: ([Bet("field", 1)], rolls + 1), 0)
+    with limits(memory="50M"), pytest.raises(TooLarge, match=r"memory .* seems to grow without end"):
+        Craps().session(counting, 100, **ends)
+
+
+def test_sessions_that_never_end():
+    idle = Strategy(lambda table, _: ([], None))
+    for betting in idle, seeing(idle):
+        with pytest.raises(NeverEnds, match="may never end"):
+            Craps().session(betting, 100, goal=200)
+    sevenless = Craps(weights=[1, 1, 1, 0, 0, 0])
+    with pytest.raises(NeverEnds, match="never sevens out"):
+        sevenless.session(strategy("pass"), 100, shooters=1)
+    with pytest.raises(NeverEnds, match="never be decided: all"):
+        sevenless.session(flat([Bet("all", 1)]), 100, rolls=2)
+
+
+@pytest.mark.parametrize("ends", [{"rolls": 200}, {"shooters": 1}, {"goal": 200}])
+def test_fire_with_all_is_refused_before_the_work_is_done(ends):
+    with limits(work=100_000), pytest.raises(TooLarge, match="Fire Bet in a session of its own"):
+        Craps().session(flat([Bet("all", 1), Bet("fire", 1)]), 100, **ends)

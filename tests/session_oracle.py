@@ -1,0 +1,205 @@
+"""A naive session at the usual casino, with its own dealer. It shares only `Bet` and the strategy with oddsmith."""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import floor
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.craps import Bet
+
+POINTS = (4, 5, 6, 8, 9, 10)
+TRUE_ODDS = {n: Fraction(6, 6 - abs(n - 7)) for n in POINTS}
+PLACE = {n: {1: Fraction(7, 6), 2: Fraction(7, 5), 3: Fraction(9, 5)}[abs(n - 7)] for n in POINTS}
+ONE_ROLL = {"field": {2: 2, 3: 1, 4: 1, 9: 1, 10: 1, 11: 1, 12: 2}, "any-craps": {2: 7, 3: 7, 12: 7}}
+COLLECT = {"small": ({2, 3, 4, 5, 6}, 30), "tall": ({8, 9, 10, 11, 12}, 30)}
+COLLECT["all"] = COLLECT["small"][0] | COLLECT["tall"][0], 150
+RIGHT, WRONG = ("pass", "come"), ("dont-pass", "dont-come")
+
+
+class Chips(NamedTuple):
+    kind: str
+    number: int
+    amount: int
+    wish: object = 0
+    odds: int = 0
+    seen: frozenset = frozenset()
+
+    @property
+    def name(self):
+        return f"{self.kind}-{self.number}" if self.number and not self.kind.endswith("pass") else self.kind
+
+    @property
+    def cost(self):
+        return self.amount + self.odds + (max(1, self.amount // 20) if self.kind == "buy" else 0)
+
+
+class View(NamedTuple):
+    point: object
+    bets: tuple
+    last_roll: object
+    won: dict
+    lost: dict
+    new_shooter: bool
+    wealth: object
+
+    def _must_wait(self, name):
+        if name in COLLECT:
+            return not (self.new_shooter or self.last_roll == 7)
+        if name == "fire":
+            return not self.new_shooter
+        return name.endswith("pass") if self.point else name.endswith("come")
+
+
+def settle_line(bet, point, total):
+    sign = 1 if bet.kind in RIGHT else -1
+    if not bet.number:
+        if total in POINTS:
+            return bet._replace(number=total), 0, 0
+        return None, 0 if (total, sign) == (12, -1) else bet.amount * (sign if total in (7, 11) else -sign), bet.amount
+    if total not in (7, bet.number):
+        return bet, 0, 0
+    odds = bet.odds if point or sign < 0 else 0
+    wins = (total == 7) == (sign < 0)
+    net = bet.amount + floor(odds * TRUE_ODDS[bet.number] ** sign) if wins else -bet.amount - odds
+    return None, net, bet.amount + odds
+
+
+def settle(bet, point, total, hard):
+    """What is left of the bet, its net and its action."""
+    kind, number, amount = bet[:3]
+    if kind in RIGHT + WRONG:
+        return settle_line(bet, point, total)
+    if kind in ONE_ROLL:
+        return None, amount * ONE_ROLL[kind].get(total, -1), amount
+    if kind in COLLECT:
+        wanted, pays = COLLECT[kind]
+        seen = bet.seen | (wanted & {total})
+        if total == 7 or seen == wanted:
+            return None, -amount if total == 7 else amount * pays, amount
+        return bet._replace(seen=seen), 0, 0
+    if kind == "fire":
+        seen = bet.seen | ({point} & {total})
+        if (point and total == 7) or len(seen) == 6:
+            return None, amount * {4: 24, 5: 249, 6: 999}.get(len(seen), -1), amount
+        return bet._replace(seen=seen), 0, 0
+    if total not in (7, number) or not (point or kind == "hard"):
+        return bet, 0, 0
+    if total == 7 or (kind == "hard" and not hard):
+        return None, -bet.cost, bet.cost
+    pays = {"hard": 9 if number in (6, 8) else 7, "place": PLACE[number], "buy": TRUE_ODDS[number]}[kind]
+    return bet, floor(amount * pays) - (bet.cost - amount), bet.cost
+
+
+@cache
+def roll(point, bets, total, hard):
+    settled = [(bet.name, *settle(bet, point, total, hard)) for bet in bets]
+    after = (None if total in (7, point) else point) if point else (total if total in POINTS else None)
+    nets = {name: net for name, _, net, _ in settled}
+    return after, frozenset(s[1] for s in settled if s[1]), nets, {name: action for name, _, _, action in settled}
+
+
+@cache
+def put_up(wanted, standing):
+    by_name = {bet.name: bet for bet in standing}
+    bets = {n: b for n, b in by_name.items() if b.kind in (*RIGHT, *COLLECT, "fire")}
+    for bet in wanted:
+        kind, _, number = bet.name.rpartition("-") if bet.name[-1].isdigit() else (bet.name, "", 0)
+        bets[bet.name] = by_name.get(bet.name, Chips(kind, int(number), 0))._replace(amount=bet.amount, wish=bet.odds)
+    for name, bet in bets.items():
+        if bet.number and bet.kind in RIGHT + WRONG:
+            odds = bet.wish
+            if isinstance(odds, str):
+                odds = floor(int(odds[:-1]) * bet.amount * (TRUE_ODDS[bet.number] if bet.kind in WRONG else 1))
+            bets[name] = bet._replace(odds=odds, wish=odds)
+    return frozenset(bets.values())
+
+
+@cache
+def shown(bets):
+    return tuple(Bet(bet.name, bet.amount, bet.wish) for bet in sorted(bets, key=lambda bet: bet.name))
+
+
+class Night:
+    """Follows every history, merging equal ones, until under 1e-13 of the chance is still in play."""
+
+    def __init__(self, strategy, bankroll, weights=(1,) * 6, rolls=None, shooters=None, goal=None, stop_loss=None):
+        self.strategy, self.dice = strategy, defaultdict(float)
+        for (a, first), (b, second) in product(enumerate(weights, 1), repeat=2):
+            if first * second:
+                self.dice[a + b, a == b] += first * second / sum(weights) ** 2
+        self.net, self.reasons, self.action = defaultdict(float), defaultdict(float), defaultdict(float)
+        self.mean_rolls, self.play_out, self.ask = 0, cache(self._play_out), cache(self._ask)
+        opening = strategy.play(View(None, (), None, {}, {}, True, bankroll), strategy.memory)
+        self.opening = None, put_up(tuple(opening[0]), frozenset()), opening[1]
+        playing = {(*self.opening, bankroll, 0): 1.0}
+        stopped, rolled = defaultdict(float), 0
+        while sum(playing.values()) > 1e-13:
+            before = {state: mass for state, mass in playing.items() if mass > 1e-18}
+            playing, rolled = defaultdict(float), rolled + 1
+            self.mean_rolls += sum(before.values())
+            for ((point, bets, memory, wealth, outs), mass), (dice, chance) in product(
+                before.items(), self.dice.items()
+            ):
+                after, left, nets, actions = roll(point, bets, *dice)
+                for name, action in actions.items():
+                    self.action[name] += mass * chance * action
+                wealth += sum(nets.values())
+                outs += bool(shooters and point and dice[0] == 7)
+                if goal and wealth >= goal:
+                    reason = "goal"
+                elif stop_loss and bankroll - wealth >= stop_loss:
+                    reason = "stop-loss"
+                elif rolled == rolls or outs == shooters:
+                    reason = "time"
+                else:
+                    reason = "bust"
+                    if wealth or not strategy.sees_wealth:
+                        up, kept, cost = self.ask(point, bets, dice, memory, strategy.sees_wealth and wealth)
+                        if cost <= wealth:
+                            playing[after, up, kept, wealth, outs] += mass * chance
+                            continue
+                self.reasons[reason] += mass * chance
+                stopped[after, left, wealth] += mass * chance
+        for (point, bets, wealth), mass in stopped.items():
+            staying = frozenset(bet for bet in bets if bet.kind in (*RIGHT, *WRONG, *COLLECT, "fire"))
+            gains, actions = self.play_out(point, staying)
+            for gain, chance in gains.items():
+                self.net[wealth + gain - bankroll] += mass * chance
+            for name, action in actions.items():
+                self.action[name] += mass * action
+
+    def _ask(self, point, bets, dice, memory, wealth):
+        after, left, nets, _ = roll(point, bets, *dice)
+        won, lost = ({name: sign * net for name, net in nets.items() if sign * net > 0} for sign in (1, -1))
+        view = View(after, shown(left), dice[0], won, lost, bool(point) and dice[0] == 7, wealth)
+        wanted, kept = self.strategy.play(view, memory)
+        up = put_up(tuple(wanted), left)
+        return up, kept, sum(bet.cost for bet in up)
+
+    def _play_out(self, start, bets):
+        """Until some bet changes only the point moves, so count the mean visits to each point."""
+        if not bets:
+            return {0: 1.0}, {}
+        points, changes, staying = [start], [], np.zeros((7, 7))
+        for row, point in enumerate(points):
+            for dice, chance in self.dice.items():
+                after, left, nets, actions = roll(point, bets, *dice)
+                if left != bets:
+                    changes.append((row, chance, after, left, sum(nets.values()), actions))
+                    continue
+                if after not in points:
+                    points.append(after)
+                staying[row, points.index(after)] += chance
+        visits = np.linalg.inv(np.eye(7) - staying)[0].tolist()
+        gains, action = defaultdict(float), defaultdict(float)
+        for row, chance, after, left, net, actions in changes:
+            later, later_actions = self.play_out(after, left)
+            for gain, share in later.items():
+                gains[net + gain] += visits[row] * chance * share
+            for name, amount in (*actions.items(), *later_actions.items()):
+                action[name] += visits[row] * chance * amount
+        return gains, action
