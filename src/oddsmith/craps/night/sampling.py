@@ -29,7 +29,7 @@ def simulate(chain: Chain, plan: Plan, sessions: int, seed: int | None) -> tuple
     budget.foresee(sessions, "simulating")
     if chain.strategy.sees_wealth:
         return _one_by_one(chain, plan, sessions, Random(seed))
-    return _InBulk(chain, plan, np.random.default_rng(seed and abs(seed))).play(sessions)
+    return _InBulk(chain, plan, np.random.default_rng(seed)).play(sessions)
 
 
 def _one_by_one(chain: Chain, plan: Plan, sessions: int, random: Random) -> tuple[Counter[Exact], int]:
