@@ -1,8 +1,10 @@
 """Reads a user's text file, however it was saved."""
 
 import codecs
+import io
 import os
 from pathlib import Path
+from typing import IO
 
 from oddsmith import budget
 from oddsmith.errors import InputError
@@ -49,6 +51,20 @@ def decode(content: bytes, name: str) -> str:
     if "\0" in text:
         raise InputError(f"{name} is not a text file")
     return plain_lines(text)
+
+
+def decoding(file: IO[bytes], head: bytes) -> IO[str]:
+    """As `decode`, for a file too long to hold, given its first bytes."""
+    encoding = _encoding_of(head)
+    return io.TextIOWrapper(file, encoding, errors="oddsmith.cp1252" if encoding == "utf-8" else "replace")
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("oddsmith.cp1252", _as_cp1252)
 
 
 def plain_lines(text: str) -> str:

@@ -17,6 +17,7 @@ _LAZY_COMMANDS = {
     "anydice": ("oddsmith.cli.anydice:anydice", "Run an AnyDice program."),
     "catan": ("oddsmith.cli.catan:catan", "Catan's number tokens, and what a settlement yields."),
     "craps": ("oddsmith.cli.craps:app", "Craps with any dice: the chance of winning, every bet, and strategies."),
+    "fair": ("oddsmith.cli.fair:fair", "Test recorded rolls against what they should be."),
     "game": ("oddsmith.cli.game:app", "Solve a classic dice game, or your own."),
 }
 

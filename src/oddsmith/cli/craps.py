@@ -1,8 +1,10 @@
 from contextlib import nullcontext
-from typing import Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
+from oddsmith.cli.fair import Reading
 from oddsmith.cli.output import Output, Simulating
 from oddsmith.cli.user_code import run_file, running, the_one
 from oddsmith.craps import Strategy, strategy
@@ -16,15 +18,53 @@ from oddsmith.reports.craps_options import CrapsOptions
 from oddsmith.reports.craps_sessions import SessionOptions, read_bet, sessions_report
 from oddsmith.reports.display import Display
 
+if TYPE_CHECKING:
+    from oddsmith.reports.craps_logs import LoggedDice
+
 app = App(name="craps")
 
 Game = Annotated[CrapsOptions, Parameter(name="*", group="Dice and rules", allow_leading_hyphen=True)]
 
 
+@Parameter(name="*", group="Dice from a log")
+@dataclass(frozen=True, kw_only=True)
+class Logged(Reading):
+    """Dice that are known from their rolls.
+
+    Args:
+        log: Take the dice's weights from this log of faces or of totals, and give each edge with an interval.
+    """
+
+    log: str | None = None
+
+    def dice(self, game: CrapsOptions) -> "LoggedDice | None":
+        if self.log is None:
+            if self.layout or self.column or self.sheet:
+                raise InputError("--layout, --column and --sheet say how to read a --log, and there is none")
+            return None
+        from oddsmith.reports.craps_logs import LoggedDice
+
+        return LoggedDice(self.read(self.log, None), game)
+
+
 @app.default
-def craps(*, game: Game = CrapsOptions(), check: Simulating = Simulating(), output: Output = Output()) -> None:
+def craps(
+    *,
+    game: Game = CrapsOptions(),
+    logged: Logged = Logged(),
+    check: Simulating = Simulating(),
+    output: Output = Output(),
+) -> None:
     """The chance of winning craps, with any dice and any rules."""
-    output.answer(lambda display: craps_report(game.build(), display, check.simulation()))
+
+    def report(display: Display) -> Document:
+        if (dice := logged.dice(game)) is None:
+            return craps_report(game.build(), display, check.simulation())
+        from oddsmith.reports.craps_logs import with_interval
+
+        return with_interval(craps_report(dice.craps, display, check.simulation()), dice, display.digits)
+
+    output.answer(report)
 
 
 @app.command
@@ -33,6 +73,7 @@ def bets(
     amount: str | None = None,
     odds: str | None = None,
     game: Game = CrapsOptions(),
+    logged: Logged = Logged(),
     output: Output = Output(),
 ) -> None:
     """Every bet, ranked by its house edge.
@@ -45,7 +86,12 @@ def bets(
     from oddsmith.reports.craps_bets import bets_report
 
     stake = None if amount is None else read_number(amount, "--amount")
-    output.answer(lambda display: bets_report(game.build(), names, stake, odds, display))
+
+    def report(display: Display) -> Document:
+        dice = logged.dice(game)
+        return bets_report(dice.craps if dice else game.build(), names, stake, odds, display, dice)
+
+    output.answer(report)
 
 
 @app.command

@@ -1,9 +1,11 @@
 """The options that every command shares, and the printing of its report."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from cyclopts import Group, Parameter
 
@@ -16,6 +18,20 @@ from oddsmith.render.document import Document
 from oddsmith.reports.display import Display, Simulation, View
 
 OUTPUT_GROUP = Group("Output and limits", sort_key=9)
+_WHAT_IF = Group("What if", sort_key=8)
+
+Taker = Callable[["Printing", Callable[[Display], Document]], None]
+_taker: ContextVar[Taker | None] = ContextVar("taker", default=None)
+
+
+@contextmanager
+def diverted(take: Taker) -> Iterator[None]:
+    """Have the commands in the block hand their question to `take`, and print nothing."""
+    token = _taker.set(take)
+    try:
+        yield
+    finally:
+        _taker.reset(token)
 
 
 @Parameter(name="*", group=OUTPUT_GROUP)
@@ -41,6 +57,9 @@ class Printing:
 
     def answer(self, report: Callable[[Display], Document]) -> None:
         """Make the report within the budget, print it, and save its chart."""
+        if take := _taker.get():
+            take(self, report)
+            return
         chart_file = self.chart_file()
         if chart_file is not None:
             check_destination(chart_file)
@@ -76,6 +95,10 @@ class Output(Printing):
         explain: Show the working.
         plot: Save a chart to this png, svg, pdf or html file.
         view: Which chance of each outcome to draw and compare.
+        vary: Tabulate the answer over NAME=VALUES, such as n=1..12, w=0.5..1.5:0.05 or sides=6,8. The name is an
+            @name in the command, or one of its options. Repeat it for a grid.
+        jobs: Share the cells among this many processes.
+        scheduler: Share the cells over the Dask cluster at this address.
     """
 
     digits: int = 2
@@ -83,6 +106,14 @@ class Output(Printing):
     explain: bool = False
     plot: str | None = None
     view: View = "exactly"
+    # These three are taken out of a command that has --vary before it is parsed; they stand here for --help.
+    vary: Annotated[str | None, Parameter(group=_WHAT_IF)] = None
+    jobs: Annotated[int | None, Parameter(group=_WHAT_IF)] = None
+    scheduler: Annotated[str | None, Parameter(group=_WHAT_IF)] = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None or self.scheduler is not None:
+            raise InputError("--jobs and --scheduler share out the cells of --vary, and there is no --vary")
 
     def display(self) -> Display:
         return Display(self.digits, self.all, self.view, self.explain)

@@ -4,11 +4,13 @@ import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 
-from oddsmith.errors import OddsmithError, printable, quote
+from oddsmith.errors import InputError, OddsmithError, printable, quote
 
 BAD_INPUT = 2
+_PARSING = threading.Lock()  # cyclopts keeps state while it parses, and a Dask worker runs cells in threads
 
 
 def main() -> None:
@@ -30,20 +32,37 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit status."""
+    try:
+        asks_for_help = "--help" in arguments or "-h" in arguments
+        if not asks_for_help and any(argument.partition("=")[0] == "--vary" for argument in arguments):
+            from oddsmith.cli.vary import run_varied
+
+            run_varied(arguments)
+        else:
+            dispatch(arguments)
+    except OddsmithError as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("the machine ran out of memory. A lower --max-memory refuses such a job before it starts")
+    return 0
+
+
+def dispatch(arguments: Sequence[str]) -> None:
     from cyclopts import CycloptsError, UnusedCliTokensError
 
     from oddsmith.cli.app import app
 
     try:
-        app(list(arguments), print_error=False, exit_on_error=False, result_action="return_value")
+        with _PARSING:
+            command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
     except UnusedCliTokensError as error:
         extra = quote(" ".join(error.unused_tokens or ()))
-        return _refuse(f"did not expect {extra}: a value needs its option before it, and quotes if it has spaces")
-    except (OddsmithError, CycloptsError) as error:
-        return _refuse(str(error))
-    except MemoryError:
-        return _refuse("the machine ran out of memory. A lower --max-memory refuses such a job before it starts")
-    return 0
+        raise InputError(
+            f"did not expect {extra}: a value needs its option before it, and quotes if it has spaces"
+        ) from None
+    except CycloptsError as error:
+        raise InputError(str(error)) from None
+    command(*bound.args, **bound.kwargs)
 
 
 def _refuse(message: str) -> int:

@@ -41,7 +41,8 @@ def with_odds(rule: Rule, wager: Wager, point: int | None) -> Wager:
     return wager._replace(odds=odds, wish=odds)
 
 
-def odds_of(book: Book, bet: Bet, per_unit: bool = False) -> BetOdds:
+def game_of(book: Book, bet: Bet) -> Game:
+    """The bet, left up until it is decided. A result is its net gain with the money that was put up."""
     terms, first = book.terms, book.rule(bet.name)
     if bet.odds and not isinstance(first, Line):
         raise InputError(f"{bet.name} takes no odds: only pass, come, put and their don't bets do")
@@ -60,11 +61,15 @@ def odds_of(book: Book, bet: Bet, per_unit: bool = False) -> BetOdds:
         return point, with_odds(book.rule(after.name), after, point)
 
     start = with_odds(first, Wager(bet.name, bet.amount, bet.odds, working=True), None)
+    return Game((None, start), terms.face_rolls if first.reads_faces else terms.total_rolls, step)
+
+
+def odds_of(book: Book, bet: Bet, per_unit: bool = False) -> BetOdds:
     try:
-        solution = Game((None, start), terms.face_rolls if first.reads_faces else terms.total_rolls, step).solve()
+        solution = game_of(book, bet).solve()
     except NeverEnds:
         raise NeverEnds(f"{bet.name} may never be decided with these dice") from None
-    unit = first.cost(start._replace(odds=0)) if per_unit else 1
+    unit = book.rule(bet.name).cost(Wager(bet.name, bet.amount)) if per_unit else 1
     results, rolls = solution.results, Fraction(solution.mean_rolls)
     net = results.map(lambda result: _plain(Fraction(result[0], unit)))
     stake = results.map(lambda result: Fraction(result[1], unit)).mean()

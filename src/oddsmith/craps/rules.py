@@ -42,6 +42,7 @@ class Rules:
         else:
             self.dice = (d(sides or 6),) * 2 if dice is None else _checked_dice(dice)
         self.sides = sides or 6
+        self.is_observed = False
         self.crapless = bool(crapless)
         self._settle_numbers(naturals, craps, seven, sides_given=sides is not None)
         self.sevens_ratio = None if sevens_ratio is None else exact_number(sevens_ratio, "the sevens ratio")
@@ -93,6 +94,10 @@ class Rules:
         if not 0 < totals.probability(self.seven) < 1:
             raise InputError(f"a sevens ratio needs dice that can roll {self.seven}, and something else too")
         return Die({self.seven: 1, totals.given(lambda total: total != self.seven): ratio - 1})
+
+    def observe(self, totals: Die) -> None:
+        """Play with these chances of the totals, whatever the dice. Only for rules that have not been used yet."""
+        self.totals, self.is_observed = totals, True
 
     def chance_of(self, numbers: Iterable[int]) -> Fraction:
         return Fraction(sum(self.totals.weights.get(number, 0) for number in numbers), self.totals.total)

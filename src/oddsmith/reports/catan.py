@@ -98,6 +98,7 @@ def settlement_report(
         working=working,
         error_bound=cards.die.error_bound,
         chart=lambda: distribution_chart([cards], display.view, "Cards", title),
+        headline=facts,
         data=lambda: {"tokens": list(tokens), "rolls": rolls, "cards": distributions.record(cards)},
         sheet=cards.export,
     )

@@ -31,6 +31,8 @@ def _die_name(die: Die, sides: int) -> str:
 
 
 def dice_text(rules: Rules) -> str:
+    if rules.is_observed:
+        return f"2 × d{rules.sides}, with the totals of the log"
     names = [_die_name(die, rules.sides) for die in rules.dice]
     text = f"{len(names)} × {names[0]}" if len(set(names)) == 1 else digits.listing(names, "and")
     if rules.sevens_ratio is not None:

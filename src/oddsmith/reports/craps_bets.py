@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddsmith import digits
 from oddsmith.craps import Bet, Craps
@@ -21,6 +21,10 @@ from oddsmith.reports.craps import dice_text
 from oddsmith.reports.display import Display
 from oddsmith.reports.working.bets import explain_bet
 
+if TYPE_CHECKING:  # it loads numpy, which the plain table does without
+    from oddsmith.reports.craps_logs import LoggedDice
+
+_AFTER_EDGE = 4
 _COLUMNS = [
     Column("bet", "Bet"),
     Column("payout", "Pays"),
@@ -44,6 +48,7 @@ _MOST_BARS = 100
 
 
 class Priced(NamedTuple):
+    bet: Bet
     label: str
     payout: str | None
     odds: BetOdds | None
@@ -122,13 +127,17 @@ def price(craps: Craps, names: Sequence[str], amount: Any, odds: Any, every_bet:
     priced = []
     for name, its_odds in chosen or _whole_table(craps, wish, every_bet):
         rule, bet = book.rule(name), Bet(name, 1 if amount is None else amount, its_odds)
+        if rule.reads_faces and craps._rules.is_observed:
+            if names:
+                raise InputError(f"{name} depends on the faces, and the log has only totals")
+            continue
         try:
             found = odds_of(book, bet, per_unit=amount is None)
         except NeverEnds:
             found = None
         label = f"{name} + {its_odds} odds" if its_odds else name
         payout = f"{rule.payout()} + odds" if its_odds else rule.payout()
-        priced.append(Priced(label, payout, found, bool(its_odds), _over_limit(rule, bet)))
+        priced.append(Priced(bet, label, payout, found, bool(its_odds), _over_limit(rule, bet)))
     return priced if names else sorted(priced, key=lambda bet: (bet.edge is None, bet.edge or 0))
 
 
@@ -177,13 +186,19 @@ def _remarks(bets: Sequence[Priced], amount: Any, whole_table: bool) -> list[str
     return remarks
 
 
-def bets_report(craps: Craps, names: Sequence[str], amount: Any, odds: Any, display: Display) -> Document:
+def bets_report(
+    craps: Craps, names: Sequence[str], amount: Any, odds: Any, display: Display, logged: "LoggedDice | None" = None
+) -> Document:
     bets = price(craps, names, amount, odds, display.all_rows)
     table = Table(_COLUMNS, [_row(bet, "both" if len(bets) == 1 else "decimal") for bet in bets], "bets")
+    labels = ["Bet", "Pays", "Fair payout", "Edge per bet made", "Edge per bet resolved", "Edge per roll"]
+    labels += ["Wins", "Loses", "Pushes", "Standard deviation", "Mean rolls"]
+    intervals = [logged.interval(b.bet, amount is None) if logged and b.edge is not None else None for b in bets]
+    if logged:
+        table = _with_intervals(table, intervals, display.digits)
+        labels[_AFTER_EDGE:_AFTER_EDGE] = ["Its 95% interval", "", ""]
     blocks: list[Block] = [*table_terms(craps), table]
     if len(bets) == 1:
-        labels = ["Bet", "Pays", "Fair payout", "Edge per bet made", "Edge per bet resolved", "Edge per roll"]
-        labels += ["Wins", "Loses", "Pushes", "Standard deviation", "Mean rolls"]
         blocks[-1] = Facts([Fact("", label, cell) for label, cell in zip(labels, table.rows[0]) if cell is not None])
     blocks += map(Note, _remarks(bets, amount, whole_table=not names and not display.all_rows))
     too_high = f"the house allows odds only up to {craps._terms.house.odds_limit}; odds_limit in a house file raises it"
@@ -191,7 +206,7 @@ def bets_report(craps: Craps, names: Sequence[str], amount: Any, odds: Any, disp
     if display.explain:
         for bet in bets if names else price(craps, ["pass"], amount, None, False):
             working += explain_bet(craps, bet.label, bet.odds, bet.payout, display.digits)
-    return document(
+    report = document(
         "craps-bets",
         "Craps bets" if names else "Craps bets, from the best",
         blocks,
@@ -206,6 +221,20 @@ def bets_report(craps: Craps, names: Sequence[str], amount: Any, odds: Any, disp
             "bets": table.records(),
         },
         sheet=lambda: table,
+    )
+    edges = [(bet.label, bet.edge, interval) for bet, interval in zip(bets, intervals) if interval]
+    return logged.described(report, edges) if logged else report
+
+
+def _with_intervals(table: Table, intervals: Sequence[Any], places: int) -> Table:
+    from oddsmith.reports.craps_logs import interval_cells
+
+    def widened(row: Sequence[Any], more: Sequence[Any]) -> list[Any]:
+        return [*row[:_AFTER_EDGE], *more, *row[_AFTER_EDGE:]]
+
+    columns = widened(table.columns, [Column("", "95% interval"), Column("edge_low"), Column("edge_high")])
+    return Table(
+        columns, [widened(row, interval_cells(one, places)) for row, one in zip(table.rows, intervals)], table.key
     )
 
 

@@ -1,0 +1,176 @@
+"""--vary: runs a command once for each cell of a grid, and tabulates its headline figures."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from oddsmith import budget, digits, processes
+from oddsmith.cli.output import Output, Printing, diverted
+from oddsmith.cli.running import dispatch
+from oddsmith.errors import InputError, OddsmithError, missing_extra, quote
+from oddsmith.experiments.sweeps import check_size, sweep
+from oddsmith.render.document import Document
+from oddsmith.reports.craps_options import read_whole
+from oddsmith.reports.display import Display
+from oddsmith.reports.sweeps import Headline, sweep_report
+
+_OWN_OPTIONS = ("--vary", "--jobs", "--scheduler")
+_MOST_JOBS = 256
+_CONNECT_SECONDS = 10
+_NAME = re.compile(r"@([A-Za-z_]\w*)")
+_LIST_OF_NUMBERS = re.compile(r"[\d./,:\s]*(@\w+[\d./,:\s]*)+")
+
+
+def run_varied(arguments: Sequence[str]) -> None:
+    command, own = _separated(arguments)
+    grid: dict[str, list[str]] = {}
+    size = 1
+    for text in own["--vary"]:
+        name, values = _axis(text)
+        if grid.setdefault(name, values) is not values:
+            raise InputError(f"{name} is varied twice")
+        check_size(size := size * len(values))
+    output = _output_of(command, {name: values[0] for name, values in grid.items()})
+
+    def report(display: Display) -> Document:
+        with _executor(own["--jobs"], own["--scheduler"], size) as executor:
+            cells = sweep(partial(_headline, tuple(command)), grid, executor)
+        return sweep_report(_title(command), grid, cells, display)
+
+    output.answer(report)
+
+
+def _separated(arguments: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
+    command: list[str] = []
+    own: dict[str, list[str]] = {option: [] for option in _OWN_OPTIONS}
+    remaining = iter(arguments)
+    for argument in remaining:
+        option, equals, value = argument.partition("=")
+        if option not in own:
+            command.append(argument)
+        elif equals or (value := next(remaining, "")):
+            own[option].append(value)
+        else:
+            raise InputError(f"{option} needs a value")
+    return command, own
+
+
+def _title(command: Sequence[str]) -> str:
+    """The question, without the options that only shape the output."""
+    text = re.sub(r" --(format|plot|digits|max-\w+)[ =]\S+| --all\b", "", " " + shlex.join(command))
+    return text.replace("'", "").strip()
+
+
+def _axis(text: str) -> tuple[str, list[str]]:
+    if not (found := re.fullmatch(r"\s*[@-]*([A-Za-z_][\w-]*)\s*=(.+)", text)):
+        raise InputError(
+            f"--vary takes NAME=VALUES, such as n=1..12, w=0.5..1.5:0.05 or sides=6,8,12, not {quote(text)}"
+        )
+    values = [value for part in found[2].split(",") for value in _values(part.strip())]
+    return found[1].lower(), list(dict.fromkeys(values))
+
+
+def _values(part: str) -> list[str]:
+    if not (found := re.fullmatch(r"(.+?)\.\.([^:]+)(?::(.+))?", part)):
+        if not part:
+            raise InputError("--vary has an empty value")
+        return [part]
+    first, last = (digits.read_number(end, "the end of a range") for end in found.groups()[:2])
+    step = abs(digits.read_number(found[3] or "1", "a range's step")) * (1 if last >= first else -1)
+    if not step:
+        raise InputError("a range's step cannot be 0")
+    check_size(count := int((last - first) / step) + 1)
+    return [_written(first + place * step) for place in range(count)]
+
+
+def _written(number: Fraction) -> str:
+    decimal = digits.significant(number.numerator, number.denominator, 30)
+    return decimal if "e" not in decimal and Fraction(decimal) == number else digits.exact(number)
+
+
+def _filled(command: Sequence[str], values: dict[str, str]) -> list[str]:
+    """Each @name takes its value, and a name that appears nowhere is an option."""
+    used = set()
+
+    def fill(found: re.Match[str]) -> str:
+        if (name := found[1].lower()) not in values:
+            return found[0]
+        if re.search(r"[\d.]\s*$", found.string[: found.start()]) and not found.string[: found.start()].endswith(".."):
+            raise InputError(f"put an operator or a comma before @{name}")
+        used.add(name)
+        bare = re.fullmatch(r"[\w.]+", values[name]) or _LIST_OF_NUMBERS.fullmatch(found.string)
+        return values[name] if bare else f"({values[name]})"
+
+    filled = [_NAME.sub(fill, argument) for argument in command]
+    return filled + [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if name not in used]
+
+
+def _taken(command: Sequence[str], take: Callable[[Printing, Callable[[Display], Document]], Any]) -> Any:
+    taken = []
+    with diverted(lambda output, report: taken.append(take(output, report))):
+        dispatch(command)
+    if not taken:
+        raise InputError("--vary needs a question, such as an expression or craps")
+    return taken[0]
+
+
+def _output_of(command: Sequence[str], first_cell: dict[str, str]) -> Output:
+    """The command's own options for output. Finding them checks the command once, before any work."""
+    filled = _filled(command, first_cell)
+    try:
+        output = _taken(filled, lambda output, _: output)
+    except InputError as error:
+        added = [option.partition("=")[0] for option in filled[len(command) :]]
+        if name := next(
+            (option[2:] for option in added if "nknown option" in str(error) and option in str(error)), None
+        ):
+            raise InputError(f"nothing to vary: the command has no @{name} in it, and no option --{name}") from None
+        raise
+    if not isinstance(output, Output) or output.explain or any(option.startswith("--simulate") for option in filled):
+        raise InputError("--vary tabulates exact answers: it does not go with roll, --explain or --simulate")
+    return output
+
+
+def _headline(command: tuple[str, ...], /, **values: str) -> Headline:
+    with budget.job():
+        document = _taken(_filled(command, values), lambda output, report: report(Display(output.display().digits)))
+    return Headline(document._headline, document._error_bound, document._warnings)
+
+
+@contextmanager
+def _executor(jobs: list[str], scheduler: list[str], cells: int) -> Iterator[Executor | None]:
+    if jobs and scheduler:
+        raise InputError("give --jobs for this machine or --scheduler for a cluster, not both")
+    workers = read_whole(jobs[-1], "--jobs") if jobs else 1
+    if workers is None or not 1 <= workers <= _MOST_JOBS:
+        raise InputError(f"--jobs runs from 1 to {_MOST_JOBS}")
+    if scheduler:
+        with _cluster(scheduler[-1]) as client, client.get_executor(pure=False) as executor:
+            yield executor
+    elif workers == 1:
+        yield None
+    else:
+        with ProcessPoolExecutor(min(workers, cells), processes.CONTEXT, processes.become_worker) as pool:
+            yield pool
+
+
+def _cluster(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_extra("--scheduler", "cluster") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise OddsmithError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+    except TimeoutError:
+        client.close()  # type: ignore[no-untyped-call]
+        raise OddsmithError(f"the Dask scheduler at {address} has no workers") from None
+    return client
