@@ -9,6 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
 from oddsmith import budget
+from oddsmith.anydice.mistakes import advice
 from oddsmith.errors import quote
 
 DEEPEST = 200
@@ -36,7 +37,7 @@ parameter: VARIABLE [_COLON TYPE]
 ?atom: NUMBER -> number
     | VARIABLE -> variable
     | _LPAR expression _RPAR
-    | _LBRACE (item (_COMMA item)* _COMMA?)? _RBRACE -> sequence
+    | _LBRACE (item (_COMMA item)*)? _RBRACE -> sequence
     | CALL (WORD | expression)* _RSQB -> call
 item: expression [DOTS expression] [_COLON expression]
 
@@ -51,13 +52,18 @@ _SIGNS |= {"]": "_RSQB", "{": "_LBRACE", "}": "_RBRACE", "(": "_LPAR", ")": "_RP
 _SIGN_TYPES = {sign: name for signs, name in _SIGNS.items() for sign in signs}
 _KEYWORD = re.compile("|".join(_KEYWORDS))
 _TOKEN = re.compile(
-    r"""(?P<SKIP>[\s\u200b\ufeff]+|\\[^\\]*\\)
-      | (?P<NUMBER>[0-9]+) | (?P<VARIABLE>[A-Z_]+) | (?P<WORD>[a-z][a-z_]*(?<!_))
-      | (?P<STRING>"[^"\n]*"|["“”„][^"“”]*["“”])
-      | (?P<COMPARE>[<>!]=|[<>=]) | (?P<DOTS>\.\.) | (?P<OTHER>.)""",
+    r"""(?P<SKIP>[\s\u00ad\u200b-\u200f\u2060\ufeff]+) | (?P<COMMENT>\\[^\\]*\\)
+      | (?P<NUMBER>[0-9]+) | (?P<VARIABLE>[A-Z_]+) | (?P<WORD>[a-z]+)
+      | (?P<STRING>"[^"\n]*" | ["“”„][^"“”\n]*["“”] | "[^"]*" | ["“”„][^"“”]*["“”])
+      | (?P<COMPARE>[<>!]=|[<>=≤≥≠]) | (?P<DOTS>\.\s*\.) | (?P<OTHER>.)""",
     re.VERBOSE | re.DOTALL,
 )
-_DASHES = str.maketrans("−–", "--")
+_TYPESET = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!="})
+_LEGACY = re.compile(r'legacy\s*["“”„]')
+_UNCLOSED = {
+    "\\": "this comment is never closed: end it with another backslash",
+    **dict.fromkeys('"“”„', "this text is never closed: end it with another quote"),
+}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -69,17 +75,23 @@ class Fault(Exception):
 
 
 def _tokens(source: str) -> Iterator[Token]:
-    """Inside a call or a function's heading any word is just a word; elsewhere it must be made of keywords."""
+    """Inside a call or a function's heading any word is just a word; elsewhere it must be made of keywords.
+
+    What cannot be read goes out as a token of kind OTHER, so that the parser says what it expected there.
+    """
     opened: list[Token] = []
     in_calls, in_heading, last = 0, False, ""
     for found in _TOKEN.finditer(source):
         kind, text, at = str(found.lastgroup), found[0], found.start()
-        if kind == "SKIP":
+        if kind in ("SKIP", "COMMENT"):
             continue
-        if in_heading and last == "typed" and text in ("n", "d", "s", "?"):
-            kind = "TYPE"
-        elif kind == "WORD":
-            if text == "legacy" and source[found.end() : found.end() + 80].lstrip().startswith(('"', "“")):
+        if in_heading and last == "typed" and text[0] in "nds?":  # the next word may follow with no space
+            yield Token("TYPE", text[0], start_pos=at)
+            text, at, last = text[1:], at + 1, ""
+            if not text:
+                continue
+        if kind == "WORD":
+            if _LEGACY.match(source, at):
                 raise Fault(
                     at, "the site's legacy \"...\" form is not supported. Write the roll in AnyDice's own language"
                 )
@@ -88,44 +100,39 @@ def _tokens(source: str) -> Iterator[Token]:
                 in_heading, last = text.endswith("function"), ""
                 continue
             kind = "D" if text == "d" and not in_heading else kind
-        elif kind == "OTHER":
-            text = text.translate(_DASHES)
-            kind = _SIGN_TYPES.get(text) or _unreadable(text, at)
+        elif kind in ("COMPARE", "OTHER"):
+            if text in _UNCLOSED:
+                raise Fault(at, _UNCLOSED[text])
+            text = text.translate(_TYPESET)
+            kind = _SIGN_TYPES.get(text, kind)
         token = Token(kind, text, start_pos=at)
         if text in _CLOSERS:
             opened.append(token)
             in_calls, in_heading = in_calls + (text == "["), False
             if len(opened) > DEEPEST:
-                raise Fault(at, f"brackets are nested over {DEEPEST} deep")
+                raise Fault(at, f"brackets are nested over {DEEPEST} deep. Put some of the parts in variables")
         elif text in _CLOSERS.values():
-            if not opened or _CLOSERS[opened[-1]] != text:
-                awaited = f": a '{_CLOSERS[opened[-1]]}' must come first" if opened else ""
-                raise Fault(at, f"this '{text}' closes nothing{awaited}")
+            if not opened:
+                raise Fault(at, f"this '{text}' closes nothing: take it out, or add the bracket that opens it")
+            if _CLOSERS[opened[-1]] != text:
+                raise Fault(at, f"a '{_CLOSERS[opened[-1]]}' must come before this '{text}'")
             in_calls -= opened.pop() == "["
         last = "typed" if text == ":" and last == "VARIABLE" else kind
         yield token
     if opened:
-        raise Fault(opened[-1].start_pos or 0, f"this '{opened[-1]}' is never closed: add a '{_CLOSERS[opened[-1]]}'")
+        raise _never_closed(opened[-1], opened[-1].start_pos or 0)
+
+
+def _never_closed(bracket: str, at: int) -> Fault:
+    return Fault(at, f"this '{bracket}' is never closed: add a '{_CLOSERS[bracket]}'")
 
 
 def _keywords(word: str, at: int) -> Iterator[Token]:
     """The site needs no space between keywords, as in "elseif"."""
     parts = _KEYWORD.findall(word)
-    if "".join(parts) != word:
-        raise Fault(at, f"unexpected {quote(word)}. Variables are in capitals, and a call goes in [square brackets]")
-    for part in parts:
-        yield Token(_KEYWORDS[part], part, start_pos=at)
+    for part in parts if "".join(parts) == word else [word]:
+        yield Token(_KEYWORDS.get(part, "OTHER"), part, start_pos=at)
         at += len(part)
-
-
-def _unreadable(sign: str, at: int) -> str:
-    advice = {
-        "\\": "this comment is never closed: end it with another backslash",
-        ".": "AnyDice has whole numbers only, and writes a range as 1..6",
-        "%": "AnyDice has no %: write d100, or A - A / B * B for a remainder",
-        **dict.fromkeys('"“”„', "this text is never closed: end it with another quote"),
-    }
-    raise Fault(at, advice.get(sign, f"unexpected {quote(sign)}"))
 
 
 class _Lexer(Lexer):
@@ -147,23 +154,38 @@ def read_program(source: str) -> Tree[Token]:
     try:
         return _parser().parse(source)
     except UnexpectedToken as error:
-        token, expected = error.token, error.expected
-        at_end = token.type == "$END"
-        message = "the program ends too soon" if at_end else f"unexpected {quote(str(token))}"
-        raise Fault(
-            len(source.rstrip()) if at_end else token.start_pos or 0, message + _advice(token, expected)
-        ) from None
+        fault = _unexpected(source, error)
+    except Fault as unreadable:
+        fault = unreadable
+    raise _runaway(source, fault.at) or fault
 
 
-def _advice(token: Token, expected: set[str]) -> str:
-    if expected == {"_COLON"}:
-        return ": a colon comes here, as in X: d6, result: 1 or function: name. Variables are capitals and _ alone"
-    if expected == {"TYPE"}:
-        return ": a parameter's type is n, d or s"
-    if expected == {"STRING"}:
-        return ": text in double quotes comes here"
-    if "OUTPUT" in expected:
-        return ": a statement starts with output, if, loop, set, function, result or a variable, as in output 2d6"
-    if "NUMBER" in expected:
-        return ": write = for equality" if token == "=" else ": expected a number, a die, a sequence or a variable"
-    return ": a block in {braces} comes here" if "_LBRACE" in expected else ""
+def _unexpected(source: str, error: UnexpectedToken) -> Fault:
+    at_end = error.token.type == "$END"
+    at = len(source.rstrip()) if at_end else error.token.start_pos or 0
+    brackets = [(found[0], found.start()) for found in _TOKEN.finditer(source) if found[0] in tuple("()[]{}")]
+    opened: list[tuple[str, int]] = []
+    for sign, place in brackets:
+        if place < at and sign in _CLOSERS:
+            opened.append((sign, place))
+        elif place < at:
+            opened.pop()
+    bracket, place = opened[-1] if opened else ("", 0)
+    signs = [sign for sign, _ in brackets]
+    if bracket in ("(", "[") and signs.count(bracket) > signs.count(_CLOSERS[bracket]):
+        return _never_closed(bracket, place)
+    what = "the program ends too soon" if at_end else f"unexpected {quote(str(error.token))}"
+    return Fault(at, ". ".join(filter(None, [what, advice(source, at, set(error.expected), bracket)])))
+
+
+def _runaway(source: str, at: int) -> Fault | None:
+    """A comment or label with no end runs on to the start of the next one, and the fault shows only there."""
+    tokens = [found for found in _TOKEN.finditer(source) if found.lastgroup != "SKIP"]
+    strays = {_UNCLOSED.get(found[0]) for found in tokens}
+    for found in reversed(tokens):
+        if found.end() <= at and found.lastgroup in ("COMMENT", "STRING") and "\n" in found[0]:
+            message = _UNCLOSED[found[0][0]]
+            if message in strays and "\n" not in source[found.end() : at]:
+                return Fault(found.start(), message)
+            break
+    return None

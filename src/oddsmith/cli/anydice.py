@@ -1,29 +1,68 @@
+import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from oddsmith import textfiles
+from oddsmith import budget, textfiles
 from oddsmith.anydice.program import execute
 from oddsmith.cli.output import Output
+from oddsmith.errors import InputError, quote
 from oddsmith.render.document import Document
 from oddsmith.reports.anydice import anydice_report
 from oddsmith.reports.display import Display
+
+_END_KEYS = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
+
+
+def _standard_input() -> str:
+    if sys.stdin is None:
+        raise InputError("standard input is closed. Name the program's file")
+    content = bytearray()
+    for block in iter(lambda: sys.stdin.buffer.read1(1 << 16), b""):  # type: ignore[union-attr]
+        content += block
+        budget.reserve(3 * len(content), "reading standard input")  # a pipe may have no end
+    return textfiles.decode(bytes(content), "standard input")
+
+
+def _typed() -> str | None:
+    """A program typed or pasted at a terminal. It is read first, so that no progress is drawn over it."""
+    if sys.stdin is None or not sys.stdin.isatty():
+        return None
+    print(f"Type or paste the program, then press {_END_KEYS} on a new line.", file=sys.stderr)
+    return _standard_input()
+
+
+def _read(file: str) -> str:
+    if file == "-":
+        return _standard_input()
+    if not os.path.exists(file):
+        if file.startswith("--"):
+            raise InputError(f"unknown option {quote(file)}: see oddsmith anydice --help")
+        if file.startswith(("http://", "https://", "anydice.com/")):
+            raise InputError("oddsmith fetches no links. Copy the program's text into a file, or paste it after a -")
+        if re.search(r"\boutput\s", file):
+            raise InputError("give the program in a file, or on standard input: echo 'output 3d6' | oddsmith anydice -")
+    return textfiles.read_text(file)
 
 
 def anydice(
     file: Annotated[str, Parameter(allow_leading_hyphen=True)], /, *, summary: bool = False, output: Output = Output()
 ) -> None:
-    """Run an AnyDice program. CSV comes in the shape of AnyDice's own export.
+    """Run an AnyDice program.
+
+    CSV comes in the shape of AnyDice's own export, with percentages.
 
     Args:
         file: The program, or - for standard input.
         summary: Show only each output's mean, deviation and range.
     """
+    typed = _typed() if file == "-" else None
 
     def report(display: Display) -> Document:
-        source = textfiles.decode(sys.stdin.buffer.read(), "the input") if file == "-" else textfiles.read_text(file)
+        source = _read(file) if typed is None else typed
         return anydice_report(execute(source), "AnyDice" if file == "-" else Path(file).name, display, summary)
 
     output.answer(report)

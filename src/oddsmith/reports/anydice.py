@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from oddsmith import budget, digits
 from oddsmith.anydice import Output
 from oddsmith.anydice.program import Run
-from oddsmith.errors import InputError
+from oddsmith.errors import InputError, quote
 from oddsmith.render.chart import Chart
-from oddsmith.render.document import Block, Column, Document, Fact, Facts, Heading, Table, document
+from oddsmith.render.document import Block, Column, Document, Fact, Facts, Heading, Note, Table, document
 from oddsmith.render.escaping import csv_escape
 from oddsmith.render.plots import Axis, Series, distinct, series_chart
 from oddsmith.reports import distributions
@@ -20,6 +20,8 @@ from oddsmith.reports.working.shape import explain_die
 
 _SUMMARY = {"mean": "Mean", "std": "Deviation", "min": "Lowest", "max": "Highest"}
 _MOST_DRAWN = 32
+_LARGEST_DRAWN = 10**150
+_NO_OUTPUT = "the program has no output. Add a line such as: output 3d6"
 
 
 def _summary(outputs: Sequence[Output]) -> Table:
@@ -53,12 +55,14 @@ def _export(outputs: Sequence[Output], display: Display) -> str:
 
 def _chart(results: Sequence[Labelled], title: str, summary: bool, display: Display) -> Chart:
     if not results:
-        raise InputError("the program has no output to draw")
+        raise InputError("there is nothing to draw: the program has no output with any outcomes")
     if not summary and len(results) <= _MOST_DRAWN:
         return distribution_chart(results, display.view, "Outcome", title)
     points = []
     for label, result in zip(distinct([result.label for result in results]), results):
-        mean, spread = float(digits.machine(*result.die.mean().as_integer_ratio())), result.die.std()
+        if max(-result.die.outcomes[0], result.die.outcomes[-1]) > _LARGEST_DRAWN:
+            raise InputError(f"the outcomes of {quote(label)} are too large for a chart of means. Leave out --plot")
+        mean, spread = float(result.die.mean()), result.die.std()
         points.append((label, mean, mean - spread, mean + spread))
     return series_chart(
         title, [Series("Mean, with one deviation each way", points, "point")], Axis("Output"), Axis("Outcome")
@@ -66,10 +70,13 @@ def _chart(results: Sequence[Labelled], title: str, summary: bool, display: Disp
 
 
 def anydice_report(run: Run, title: str, display: Display, summary: bool = False) -> Document:
-    results = [Labelled(label, die) for label, die in run.outputs if die is not None]
-    blocks: list[Block] = [] if run.outputs else ["The program has no output. Add a line such as: output 3d6"]
+    # Programs can tell the outputs by their places, but a heading or a legend needs words.
+    named = [Output(label.strip() or f"output {place}", die) for place, (label, die) in enumerate(run.outputs, start=1)]
+    results = [Labelled(label, die) for label, die in named if die is not None]
+    bound = max((result.die.error_bound for result in results), default=0)
+    blocks: list[Block] = []
     working: list[Block] = []
-    for label, die in () if summary else run.outputs:
+    for label, die in () if summary else named:
         blocks.append(Heading(label))
         if die is None:
             blocks.append("The empty die: it has no outcomes.")
@@ -77,10 +84,16 @@ def anydice_report(run: Run, title: str, display: Display, summary: bool = False
             blocks += distributions.table_of_one(result := Labelled(label, die), display, "Outcome")
             blocks.append(distributions.for_people(result.summary()))
     if summary and run.outputs:
-        blocks.append(_summary(run.outputs))
+        blocks.append(_summary(named))
+        blocks += [Note("An output with no figures is the empty die.")] * (len(results) < len(named))
     for result in results if display.explain else ():
         working += [Heading(f"The working for {result.label}"), *explain_die(result, display.digits)]
-    warnings = list(run.warnings)
+    warnings = [*run.warnings, *[_NO_OUTPUT] * (not run.outputs)]
+
+    def sheet() -> Table | str:
+        if bound:
+            warnings.append(f"very long weights were rounded, so each chance is within {digits.upper_bound(bound)}")
+        return _summary(run.outputs) if summary else _export(run.outputs, display)
 
     def data() -> dict[str, object]:
         if summary:
@@ -100,9 +113,9 @@ def anydice_report(run: Run, title: str, display: Display, summary: bool = False
         digits=display.digits,
         working=working,
         warnings=warnings,
-        error_bound=max((result.die.error_bound for result in results), default=0),
+        error_bound=bound,
         headline=[Fact(f"mean_{place}", f"Mean of output {place}", mean) for place, mean in enumerate(means, start=1)],
         chart=lambda: _chart(results, title, summary, display),
         data=data,
-        sheet=lambda: _summary(run.outputs) if summary else _export(run.outputs, display),
+        sheet=sheet,
     )
