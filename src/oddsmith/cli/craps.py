@@ -26,7 +26,7 @@ app = App(name="craps")
 Game = Annotated[CrapsOptions, Parameter(name="*", group="Dice and rules", allow_leading_hyphen=True)]
 
 
-@Parameter(name="*", group="Dice from a log")
+@Parameter(name="*", group="Reading the log")
 @dataclass(frozen=True, kw_only=True)
 class Logged(Reading):
     """Dice that are known from their rolls.
