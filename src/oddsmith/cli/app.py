@@ -19,6 +19,7 @@ _LAZY_COMMANDS = {
     "craps": ("oddsmith.cli.craps:app", "Craps with any dice: the chance of winning, every bet, and strategies."),
     "fair": ("oddsmith.cli.fair:fair", "Test recorded rolls against what they should be."),
     "game": ("oddsmith.cli.game:app", "Solve a classic dice game, or your own."),
+    "serve": ("oddsmith.cli.serve:serve", "Open the playground in a browser."),
 }
 
 

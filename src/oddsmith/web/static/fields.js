@@ -1,0 +1,135 @@
+// One control for each kind of field. Each gives its node and show(values), and reports through change(value).
+import { element } from "./dom.js";
+import description from "./tabs.js";
+
+const inWords = (choice) => choice.replace(/^at-/, "at ");
+
+function labelled(field, control, wide = false) {
+  return element("label", { className: wide ? "field wide" : "field" }, element("span", {}, field.label), control);
+}
+
+function grouped(field, className, ...controls) {
+  const legend = element("legend", {}, field.label);
+  return element("fieldset", { className: "field wide" }, legend, element("div", { className }, ...controls));
+}
+
+function typed(field, change, control, wide) {
+  Object.assign(control, { name: field.name, placeholder: field.hint, spellcheck: false });
+  control.autocomplete = control.autocapitalize = "off";
+  control.addEventListener("input", () => change(control.value, { typing: true }));
+  const show = (values) => {
+    if (control.value !== values[field.name]) control.value = values[field.name];
+  };
+  return { node: labelled(field, control, wide), show };
+}
+
+// A text area with line numbers, on which the line of an error can be marked.
+function editor(field, change, leastRows) {
+  const area = element("textarea", { wrap: "off" });
+  const { node, show } = typed(field, change, area, true);
+  const gutter = element("pre", { className: "gutter", "aria-hidden": "true" });
+  const marker = element("div", { className: "marker", hidden: true });
+  node.append(element("div", { className: "editor" }, gutter, marker, area));
+  let marked = null;
+  const follow = () => {
+    const lineHeight = parseFloat(getComputedStyle(area).lineHeight);
+    gutter.style.transform = `translateY(${-area.scrollTop}px)`;
+    marker.style.transform = `translateY(${(marked - 1) * lineHeight - area.scrollTop}px)`;
+    return lineHeight;
+  };
+  area.addEventListener("scroll", follow);
+  return {
+    node,
+    show(values) {
+      show(values);
+      const count = area.value.split("\n").length;
+      area.rows = Math.min(Math.max(count + 1, leastRows), 18);
+      gutter.textContent = Array.from({ length: Math.min(count, 9999) }, (_, at) => at + 1).join("\n");
+    },
+    mark(line) {
+      marked = line;
+      marker.hidden = !line;
+      marker.dataset.line = line ?? "";
+      area.setAttribute("aria-invalid", Boolean(line));
+      const top = (line - 1) * follow();
+      if (line && (top < area.scrollTop || top > area.scrollTop + area.clientHeight - 30)) area.scrollTop = top - 40;
+    },
+  };
+}
+
+function choices(field, change, type) {
+  const inputs = field.choices.map((value) => element("input", { type, name: field.name, value }));
+  const labels = inputs.map((input) => element("label", {}, input, element("span", {}, inWords(input.value))));
+  const node = grouped(field, type === "radio" ? "switch" : "checks", ...labels);
+  node.addEventListener("change", () => change(inputs.filter((one) => one.checked).map((one) => one.value).join(",")));
+  const show = (values) => inputs.forEach((one) => (one.checked = values[field.name].split(",").includes(one.value)));
+  return { node, show };
+}
+
+function weights(field, change) {
+  const reset = element("button", { type: "button", className: "quiet", onclick: () => change("") }, "Make fair");
+  const node = grouped(field, "sliders");
+  const list = node.lastChild;
+  node.append(reset);
+  let current = [];
+  const slider = (at) => {
+    const input = element("input", { type: "range", min: 0, max: 3, step: 0.05, "aria-label": `Weight of face ${at + 1}` });
+    input.addEventListener("input", () => change(current.with(at, input.value).join(","), { typing: true }));
+    return element("div", {}, element("b", {}, String(at + 1)), input, element("span"));
+  };
+  const show = (values) => {
+    const given = values[field.name] ? values[field.name].split(",") : [];
+    current = Array.from({ length: Math.min(Number(values.sides) || 0, 100) }, (_, at) => given[at] ?? "1");
+    if (list.children.length !== current.length) list.replaceChildren(...current.map((_, at) => slider(at)));
+    current.forEach((weight, at) => {
+      const [, input, shown] = list.children[at].children;
+      input.value = shown.textContent = weight;
+    });
+    reset.disabled = !given.length;
+  };
+  return { node, show };
+}
+
+// The server is sent the file's bytes, since it knows more encodings than the browser would guess.
+function file(field, change) {
+  const input = element("input", { type: "file", name: field.name, accept: ".csv,.tsv,.txt,.xlsx,text/*" });
+  const close = element("button", { type: "button", className: "quiet", onclick: () => change("") });
+  const remark = element("span", { className: "error", role: "alert", hidden: true });
+  input.addEventListener("change", () => {
+    const [chosen] = input.files;
+    remark.hidden = !chosen || chosen.size < description.largest_request * 0.6;
+    remark.textContent = "That file is too large for the page. Run: oddsmith fair FILE";
+    if (!chosen || !remark.hidden) return;
+    const reader = new FileReader();
+    reader.onload = () => change(`${chosen.name}:${reader.result.split(",")[1] ?? ""}`);
+    reader.readAsDataURL(chosen);
+  });
+  const show = (values) => {
+    const name = values[field.name].slice(0, Math.max(0, values[field.name].lastIndexOf(":")));
+    close.hidden = !values[field.name];
+    close.textContent = `Close ${name}`;
+    if (!values[field.name]) input.value = "";
+  };
+  return { node: element("div", { className: "field wide" }, labelled(field, input), close, remark), show };
+}
+
+export const controls = {
+  text: (field, change) => typed(field, change, element("input", { type: "text" })),
+  number: (field, change) => typed(field, change, element("input", { type: "text", inputMode: "decimal" })),
+  lines: (field, change) => editor(field, change, 3),
+  code: (field, change) => editor(field, change, 9),
+  switch: (field, change) => choices(field, change, "radio"),
+  checks: (field, change) => choices(field, change, "checkbox"),
+  weights,
+  file,
+  menu(field, change) {
+    const menu = element("select", { name: field.name }, ...field.choices.map((choice) => element("option", {}, choice)));
+    menu.addEventListener("change", () => change(menu.value));
+    return { node: labelled(field, menu), show: (values) => (menu.value = values[field.name]) };
+  },
+  check(field, change) {
+    const box = element("input", { type: "checkbox", name: field.name, onchange: () => change(box.checked ? "1" : "") });
+    const node = element("label", { className: "field check" }, box, element("span", {}, field.label));
+    return { node, show: (values) => (box.checked = !["", "0", "false"].includes(values[field.name])) };
+  },
+};
