@@ -52,3 +52,13 @@ def test_bad_input():
         strategy("pass", unit=0)
     with pytest.raises(InputError, match="listed twice"):
         flat([Bet("pass", 5), Bet("pass", 10)])
+
+
+@pytest.mark.parametrize("rules", [{"crapless": True}, {"sides": 12}])
+def test_the_usual_odds_stay_within_the_house_limit(rules):
+    craps = Craps(**rules)
+    with pytest.raises(InputError, match="limit"):
+        craps.long_run(strategy("pass-odds", odds="2x"))
+    flat, usual, most = (craps.long_run(strategy("pass-odds", odds=odds)) for odds in (0, "usual", "max"))
+    assert flat.wagered_per_roll < usual.wagered_per_roll < most.wagered_per_roll
+    assert usual == craps.long_run(strategy("pass-odds"))

@@ -1,6 +1,5 @@
 """Runs AnyDice programs, exactly."""
 
-from oddsmith.anydice.machine import Output
 from oddsmith.anydice.program import run
 
-__all__ = ["Output", "run"]
+__all__ = ["run"]

@@ -33,7 +33,7 @@ app = App(
     name="oddsmith",
     version=_version,
     usage="Usage: oddsmith EXPRESSION... [OPTIONS]\n       oddsmith COMMAND [OPTIONS]",
-    help_format="plaintext",
+    help_format="markdown",
     default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
 )
 for _name, (_target, _help) in _LAZY_COMMANDS.items():

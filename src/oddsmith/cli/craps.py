@@ -8,7 +8,7 @@ from oddsmith.cli.fair import Reading
 from oddsmith.cli.output import Output, Simulating
 from oddsmith.cli.user_code import run_file, running, the_one
 from oddsmith.craps import Strategy, strategy
-from oddsmith.craps.bets import odds_wish
+from oddsmith.craps.bets import USUAL_ODDS, odds_wish
 from oddsmith.craps.strategies import flat
 from oddsmith.digits import exact, listing, read_number
 from oddsmith.errors import InputError
@@ -113,7 +113,8 @@ def session(
     Args:
         strategies: Names from the list above, or Python files of your own.
         unit: The named strategies' basic bet. Default: 10.
-        odds: Their odds, for those that take them: a multiple such as 2x, or 3-4-5x or max. Default: 2x.
+        odds: Their odds, for those that take them: a multiple such as 2x, or 3-4-5x or max. Default: 2x, or
+            the house's limit if lower.
         bet: A flat bet, as NAME:AMOUNT or NAME:AMOUNT:ODDS. Repeat it for a mix, which is one more strategy.
     """
 
@@ -124,10 +125,11 @@ def session(
             raise InputError("name a strategy, such as pass-odds, or give bets, such as --bet pass:10")
         if not named and (unit is not None or odds is not None):
             raise InputError("--unit and --odds size the named strategies; a --bet or a file gives its own amounts")
-        amount, wish = read_number(unit or "10", "--unit"), odds_wish(odds or "2x")
+        amount, wish = read_number(unit or "10", "--unit"), odds_wish(odds or USUAL_ODDS)
         if wish and not isinstance(wish, str):  # 5 could as well mean five times the bet as five chips
             raise InputError(f"--odds is a multiple of the bet: write it with an x, as in {wish}x")
-        stakes = f"The unit is {exact(amount)}, with {wish or 'no'} odds where a strategy takes them." * bool(named)
+        taken = "up to 2x" if wish == USUAL_ODDS else wish or "no"
+        stakes = f"The unit is {exact(amount)}, with {taken} odds where a strategy takes them." * bool(named)
         with running(listing(files)) if files else nullcontext():
             chosen = {name: _own(name) if name in files else strategy(name, amount, wish) for name in strategies}
             if bet:

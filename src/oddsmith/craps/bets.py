@@ -10,6 +10,8 @@ from oddsmith.digits import Exact, read_number
 from oddsmith.errors import InputError, quote
 
 THREE_FOUR_FIVE = "3-4-5x"
+USUAL_ODDS = "usual"
+"""Double odds, or the house's limit where that is lower, as it is on the rarest points of a crapless table."""
 _ALIASES = {
     "2": "two",
     "aces": "two",
@@ -43,12 +45,14 @@ def bet_name(name: object) -> str:
 
 
 def odds_wish(odds: object) -> Exact | str:
-    """An amount, a multiple such as "2x", "3-4-5x", or "max"."""
+    """An amount, a multiple such as "2x", "3-4-5x", "max" or "usual"."""
     if not isinstance(odds, str):
         return 0 if odds == 0 else money(odds, "the odds")
     plain = odds.strip().lower().replace("×", "x")
-    if plain in ("max", THREE_FOUR_FIVE, "3-4-5", "345x"):
-        return "max" if plain == "max" else THREE_FOUR_FIVE
+    if plain in ("max", USUAL_ODDS):
+        return plain
+    if plain in (THREE_FOUR_FIVE, "3-4-5", "345x"):
+        return THREE_FOUR_FIVE
     if not re.fullmatch(r"[\d./]+x?", plain):
         raise InputError(f'odds are an amount, a multiple such as "2x", "3-4-5x" or "max", not {quote(odds)}')
     number = read_number(plain.removesuffix("x"), "the odds")

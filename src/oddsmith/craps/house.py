@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, Literal
 
-from oddsmith.craps.bets import THREE_FOUR_FIVE, bet_name, money, odds_wish
+from oddsmith.craps.bets import THREE_FOUR_FIVE, USUAL_ODDS, bet_name, money, odds_wish
 from oddsmith.dice.values import exact_number, whole_number
 from oddsmith.digits import Exact, read_number
 from oddsmith.errors import InputError, quote, unknown
@@ -151,7 +151,7 @@ def _limit(given: object) -> str | None:
     if given is None or str(given).strip().lower() == "none":
         return None
     limit = odds_wish(given)
-    if limit == "max":
+    if limit in ("max", USUAL_ODDS):
         raise InputError('the odds limit is "3-4-5x", a multiple such as "10x", or "none"')
     return limit if isinstance(limit, str) else f"{limit}x"
 

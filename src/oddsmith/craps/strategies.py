@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from oddsmith.craps.bets import Bet, bet_name, money, odds_wish
+from oddsmith.craps.bets import USUAL_ODDS, Bet, bet_name, money, odds_wish
 from oddsmith.craps.table import Strategy, Table
 from oddsmith.digits import Exact
 from oddsmith.errors import InputError, unknown
@@ -86,8 +86,9 @@ SHIPPED: dict[str, Callable[[Exact, Any], Strategy]] = {
 }
 
 
-def strategy(name: str, unit: Any = 10, odds: Any = "2x") -> Strategy:
+def strategy(name: str, unit: Any = 10, odds: Any = USUAL_ODDS) -> Strategy:
     """A strategy by name, betting `unit`. Those with odds take `odds`, as `Bet` does.
+    The "usual" odds are 2x, or the house's limit where that is lower.
 
     The names: pass, pass-odds, dont-pass, dont-pass-odds, place-6-8, inside, iron-cross, three-point-molly,
     three-point-dolly, press-and-regress, martingale, hedge.

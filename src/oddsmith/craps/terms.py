@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from oddsmith import budget
-from oddsmith.craps.bets import THREE_FOUR_FIVE, Roll, Wager
+from oddsmith.craps.bets import THREE_FOUR_FIVE, USUAL_ODDS, Roll, Wager
 from oddsmith.craps.house import HouseRules, to_chips
 from oddsmith.craps.rules import Rules
 from oddsmith.dice import Die, combine, d
@@ -85,6 +85,8 @@ class Terms:
         """The amount that a wish for odds comes to. Laid odds are sized by what they win."""
         if not isinstance(wish, str):
             return to_chips(wish, 0)
+        if wish == USUAL_ODDS:
+            return min(self.odds_for(cap, flat, number, right) for cap in ("2x", self.house.odds_limit or "2x"))
         if wish == "max" and self.house.odds_limit is None:
             raise InputError('"max" odds need a house with an odds limit')
         wish = self.house.odds_limit if wish == "max" else wish

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 
 from oddsmith import budget, digits
-from oddsmith.anydice import Output
+from oddsmith.anydice.machine import Output
 from oddsmith.anydice.program import Run
 from oddsmith.errors import InputError, quote
 from oddsmith.render.chart import Chart

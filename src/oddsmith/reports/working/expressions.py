@@ -13,7 +13,7 @@ from oddsmith.notation.reading import COMPARISON_WORDS, phrase
 from oddsmith.notation.shapes import PlainSum, as_sum
 from oddsmith.notation.syntax import Call, Chain, Dice, Group, If, Let, Node, Number, is_test
 from oddsmith.render.cells import Chance, Quantity
-from oddsmith.render.document import Block, Table
+from oddsmith.render.document import Block, Heading, Table
 from oddsmith.render.formula import Part, formula, joined, over, sigma
 from oddsmith.reports.dice import labelled
 from oddsmith.reports.rolls import Labelled, short
@@ -30,7 +30,8 @@ _MOST_ROWS = 24
 def explain_expression(expression: Expression, places: int) -> list[Block]:
     result, tree = labelled(expression), expression.tree
     if isinstance(tree, Chain) and is_test(tree):
-        return _derive(expression, tree.first, places) + _test(expression, tree, places)
+        totals = _derive(expression, tree.first, places)
+        return _test(expression, tree, places) + ([Heading("The chance of each total"), *totals] if totals else [])
     blocks = _derive(expression, tree, places)
     if (plain := as_sum(expression, tree)) and plain.parts:
         blocks += sums.symmetry_of_sum(plain, result.die) + sums.mean_of_sum(plain, result.die)
