@@ -42,8 +42,8 @@ class Fairness:
         degrees_of_freedom: The number of cells, less one.
         p_value: The chance of a statistic this large, if the rolls come from the expected die.
         method: How the p-value was found: "chi-square", "exact" or "simulated".
-        detectable_bias: A change in the chance of the likeliest cell that this many rolls would catch four times
-            in five. A smaller one could well have been missed.
+        detectable_bias: A rise in the chance of the likeliest cell that this many rolls would catch about four
+            times in five, or 1 if there is none. A smaller one could well have been missed.
     """
 
     rolls: int
@@ -95,10 +95,37 @@ def fairness(rolls: Iterable[Any] | Mapping[Any, int], expected: Die) -> Fairnes
             method, p_value = "chi-square", float(special.chdtrc(freedom, statistic))
         else:
             method, p_value = _small_sample_p(cells, count, statistic)
-    shift = float(special.chndtrinc(special.chdtri(freedom, LEVEL), freedom, 1 - POWER))
-    likeliest = max(cell.chance for cell in cells)
-    bias = min(1.0, math.sqrt(shift * likeliest * (1 - likeliest) / count))
+    bias = _detectable_bias(max(cell.chance for cell in cells), freedom, count)
     return Fairness(count, statistic, freedom, p_value, method, bias, cells)
+
+
+def _detectable_bias(usual: float, freedom: int, rolls: int) -> float:
+    """The rise in one cell's chance, at the others' expense, that the test catches with `POWER`; 1 if none is."""
+    import numpy as np
+    from scipy import special
+
+    critical = float(special.chdtri(freedom, LEVEL))
+    shift = float(special.chndtrinc(critical, freedom, 1 - POWER))
+    mean, variance = rolls * usual, rolls * usual * (1 - usual)
+    if variance <= 0:
+        return 1.0
+    if variance > 100 * shift:
+        return math.sqrt(shift * variance) / rolls
+    # The noncentral chi-square overstates what a short log can catch. Given the cell's own count, the statistic
+    # is a known term plus a multiple of a chi-square over the other cells.
+    reach = 10 * math.sqrt(variance) + math.sqrt(critical * variance) + 10
+    counts = np.arange(max(0, int(mean - reach)), min(rolls, int(mean + reach)) + 1)
+    short_by = critical - (counts - mean) ** 2 / variance
+    caught = (short_by < 0).astype(float)
+    if freedom > 1:
+        scale = np.maximum((rolls - counts) / (rolls - mean), _TINY)
+        caught = special.chdtrc(freedom - 1, np.maximum(short_by, 0) / scale)
+    low, high = usual, 1.0
+    for _ in range(30):
+        chance = (low + high) / 2
+        above = special.betainc(counts[1:], rolls - counts[1:] + 1, chance)  # the chance of each count or more
+        low, high = (chance, high) if caught[0] + above @ np.diff(caught) < POWER else (low, chance)
+    return high - usual if high < 1 else 1.0
 
 
 def _placed(tally: Counter[Any], expected: Die) -> Counter[Any]:
@@ -161,7 +188,8 @@ def _small_sample_p(cells: list[Cell], rolls: int, statistic: float) -> tuple[st
     chances /= chances.sum()
 
     def as_extreme(tallies: Any) -> Any:
-        return ((tallies - rolls * chances) ** 2 / (rolls * chances)).sum(axis=1) >= statistic * (1 - 1e-9)
+        tied = statistic * (1 - 1e-9) - 1e-12  # rounding must not hide a tie, even at 0
+        return ((tallies - rolls * chances) ** 2 / (rolls * chances)).sum(axis=1) >= tied
 
     parts = len(cells) - 1
     if parts == 1 and rolls <= _ENOUGH_FOR_TWO_CELLS:
