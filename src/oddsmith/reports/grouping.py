@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 from oddsmith.dice import Die
@@ -13,6 +13,7 @@ from oddsmith.reports.rolls import namer, short
 
 SCREEN_ROWS = 40
 _TAIL = Fraction(1, 20_000)
+_WIDE_GAPS = 10  # a gap is wide if this many would outspan the outcomes
 
 Group = Sequence[Any]
 """Neighbouring outcomes that share a row."""
@@ -31,7 +32,7 @@ def body(dice: Sequence[Die], outcomes: Sequence[Any], tail: Fraction = _TAIL) -
 
 
 def group(dice: Sequence[Die], most: int = SCREEN_ROWS) -> list[Group]:
-    """At most `most` rows: one for each far tail, and round widths between them."""
+    """At most `most` rows: one for each far tail, and round widths between them. None spans a wide gap."""
     outcomes, kind = all_outcomes(dice)
     if len(outcomes) <= most:
         return [(outcome,) for outcome in outcomes]
@@ -40,6 +41,25 @@ def group(dice: Sequence[Die], most: int = SCREEN_ROWS) -> list[Group]:
     middle = body(dice, outcomes)
     if middle.stop - middle.start > len(outcomes) * 0.9:
         middle = slice(0, len(outcomes))
+    cuts = _after_wide_gaps(outcomes, 0) | _after_wide_gaps(outcomes[middle], middle.start)
+    for room in (most, most - len(cuts)):
+        ends = {0, *cuts, *accumulate(map(len, _rows(outcomes, middle, max(room, 5), kind)))}
+        if len(ends) - 1 <= most:
+            break
+    return [outcomes[start:end] for start, end in pairwise(sorted(ends))]
+
+
+def _after_wide_gaps(outcomes: Sequence[Any], start: int) -> set[int]:
+    """The places, counted from `start`, at which a new hump begins."""
+    if not outcomes or not all(type(outcome) in (int, Fraction) for outcome in outcomes):
+        return set()
+    # Each gap that wide holds one of these marks, so a long distribution need not be walked.
+    span = outcomes[-1] - outcomes[0]
+    places = {bisect_right(outcomes, outcomes[0] + Fraction(span * mark, _WIDE_GAPS)) for mark in range(_WIDE_GAPS)}
+    return {start + at for at in places if at < len(outcomes) and (outcomes[at] - outcomes[at - 1]) * _WIDE_GAPS > span}
+
+
+def _rows(outcomes: Sequence[Any], middle: slice, most: int, kind: Kind) -> list[Group]:
     inner = outcomes[middle]
     groups: list[Group] = []
     if len(inner) > most - 2 and all(type(outcome) in (int, Fraction) for outcome in inner):
