@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import sys
 import threading
@@ -55,6 +56,7 @@ def dispatch(arguments: Sequence[str]) -> None:
     try:
         with _PARSING:
             command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
+            _refuse_rounded(arguments)
     except UnusedCliTokensError as error:
         extra = quote(" ".join(error.unused_tokens or ()))
         raise InputError(
@@ -63,6 +65,23 @@ def dispatch(arguments: Sequence[str]) -> None:
     except CycloptsError as error:
         raise InputError(str(error)) from None
     command(*bound.args, **bound.kwargs)
+
+
+def _refuse_rounded(arguments: Sequence[str]) -> None:
+    """cyclopts rounds 1.5 where it wants a whole number. Those are the places where it will not take a word."""
+    from cyclopts import CoercionError
+
+    from oddsmith.cli.app import app
+
+    for place, argument in enumerate(arguments):
+        found = re.fullmatch(r"(?:--[\w-]+=)?\s*([-+]?(?:\d*\.\d+|\d+\.?(?=e))(?:e[-+]?\d+)?)\s*", argument.lower())
+        if found and not float(found[1]).is_integer():
+            spoiled = [*arguments[:place], argument.lower().replace(found[1], "word"), *arguments[place + 1 :]]
+            try:
+                app.parse_args(spoiled, print_error=False, exit_on_error=False)
+            except CoercionError as error:
+                if error.target_type is int:
+                    raise InputError(f"{quote(argument)} must be a whole number") from None
 
 
 def _refuse(message: str) -> int:

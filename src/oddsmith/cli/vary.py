@@ -1,15 +1,15 @@
 """--vary: runs a command once for each cell of a grid, and tabulates its headline figures."""
 
 import re
-import shlex
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from oddsmith import budget, digits, processes
+from oddsmith.cli import filling
 from oddsmith.cli.output import Output, Printing, diverted
 from oddsmith.cli.running import dispatch
 from oddsmith.errors import InputError, OddsmithError, missing_extra, quote
@@ -22,8 +22,9 @@ from oddsmith.reports.sweeps import Headline, sweep_report
 _OWN_OPTIONS = ("--vary", "--jobs", "--scheduler")
 _MOST_JOBS = 256
 _CONNECT_SECONDS = 10
-_NAME = re.compile(r"@([A-Za-z_]\w*)")
-_LIST_OF_NUMBERS = re.compile(r"[\d./,:\s]*(@\w+[\d./,:\s]*)+")
+_CELLS_TRIED = 20
+_FROM_LOGS = ("fairness", "craps", "craps-bets")
+_NO_QUESTION = "--vary needs a question, such as an expression or craps"
 
 
 def run_varied(arguments: Sequence[str]) -> None:
@@ -35,7 +36,12 @@ def run_varied(arguments: Sequence[str]) -> None:
         if grid.setdefault(name, values) is not values:
             raise InputError(f"{name} is varied twice")
         check_size(size := size * len(values))
-    output = _output_of(command, {name: values[0] for name, values in grid.items()})
+    if not command:
+        raise InputError(_NO_QUESTION)
+    filling.check(command, grid)
+    output = _output_of(command, grid)
+    if output.plot is not None and len(grid) > 2:
+        raise InputError("a chart can show one varied parameter or two")
 
     def report(display: Display) -> Document:
         with _executor(own["--jobs"], own["--scheduler"], size) as executor:
@@ -53,7 +59,7 @@ def _separated(arguments: Sequence[str]) -> tuple[list[str], dict[str, list[str]
         option, equals, value = argument.partition("=")
         if option not in own:
             command.append(argument)
-        elif equals or (value := next(remaining, "")):
+        elif (value := value if equals else next(remaining, "")).strip():
             own[option].append(value)
         else:
             raise InputError(f"{option} needs a value")
@@ -62,8 +68,8 @@ def _separated(arguments: Sequence[str]) -> tuple[list[str], dict[str, list[str]
 
 def _title(command: Sequence[str]) -> str:
     """The question, without the options that only shape the output."""
-    text = re.sub(r" --(format|plot|digits|max-\w+)[ =]\S+| --all\b", "", " " + shlex.join(command))
-    return text.replace("'", "").strip()
+    text = re.sub(r" --(format|plot|digits|max-\w+)[ =]\S+| --all\b", "", " " + " ".join(command))
+    return text.strip()
 
 
 def _axis(text: str) -> tuple[str, list[str]]:
@@ -93,53 +99,42 @@ def _written(number: Fraction) -> str:
     return decimal if "e" not in decimal and Fraction(decimal) == number else digits.exact(number)
 
 
-def _filled(command: Sequence[str], values: dict[str, str]) -> list[str]:
-    """Each @name takes its value, and a name that appears nowhere is an option."""
-    used = set()
-
-    def fill(found: re.Match[str]) -> str:
-        if (name := found[1].lower()) not in values:
-            return found[0]
-        if re.search(r"[\d.]\s*$", found.string[: found.start()]) and not found.string[: found.start()].endswith(".."):
-            raise InputError(f"put an operator or a comma before @{name}")
-        used.add(name)
-        bare = re.fullmatch(r"[\w.]+", values[name]) or _LIST_OF_NUMBERS.fullmatch(found.string)
-        return values[name] if bare else f"({values[name]})"
-
-    filled = [_NAME.sub(fill, argument) for argument in command]
-    return filled + [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if name not in used]
-
-
 def _taken(command: Sequence[str], take: Callable[[Printing, Callable[[Display], Document]], Any]) -> Any:
     taken = []
     with diverted(lambda output, report: taken.append(take(output, report))):
         dispatch(command)
     if not taken:
-        raise InputError("--vary needs a question, such as an expression or craps")
+        raise InputError(_NO_QUESTION)
     return taken[0]
 
 
-def _output_of(command: Sequence[str], first_cell: dict[str, str]) -> Output:
-    """The command's own options for output. Finding them checks the command once, before any work."""
-    filled = _filled(command, first_cell)
-    try:
-        output = _taken(filled, lambda output, _: output)
-    except InputError as error:
-        added = [option.partition("=")[0] for option in filled[len(command) :]]
-        if name := next(
-            (option[2:] for option in added if "nknown option" in str(error) and option in str(error)), None
-        ):
-            raise InputError(f"nothing to vary: the command has no @{name} in it, and no option --{name}") from None
-        raise
-    if not isinstance(output, Output) or output.explain or any(option.startswith("--simulate") for option in filled):
-        raise InputError("--vary tabulates exact answers: it does not go with roll, --explain or --simulate")
-    return output
+def _output_of(command: Sequence[str], grid: dict[str, list[str]]) -> Output:
+    """The command's own options for output. Finding them checks the command, before any work."""
+    refusals = []
+    for place in range(min(_CELLS_TRIED, max(map(len, grid.values())))):  # one bad value spoils only its own cells
+        filled = filling.filled(command, {name: values[place % len(values)] for name, values in grid.items()})
+        try:
+            output = _taken(filled, lambda output, _: output)
+        except InputError as error:
+            refusals.append(error)
+            for name in filling.unmentioned(command, grid):
+                if re.match(rf"[Uu]nknown option\W*{filling.as_option(name)}(?![\w-])", str(error)):
+                    raise filling.nothing_to_vary(name) from None
+            continue
+        if not isinstance(output, Output) or output.explain or any(one.startswith("--simulate") for one in filled):
+            raise InputError("--vary tabulates exact answers: it does not go with roll, --explain or --simulate")
+        return output
+    raise refusals[0]
 
 
 def _headline(command: tuple[str, ...], /, **values: str) -> Headline:
     with budget.job():
-        document = _taken(_filled(command, values), lambda output, report: report(Display(output.display().digits)))
-    return Headline(document._headline, document._error_bound, document._warnings)
+        document = _taken(
+            filling.filled(command, values), lambda output, report: report(Display(output.display().digits))
+        )
+        # A log's notes name the rows that were left out, which a table of figures must not hide.
+        notes: Any = document._data().get("notes", []) if document._data and document._report in _FROM_LOGS else []
+    return Headline(document._headline, document._error_bound, [*document._warnings, *notes])
 
 
 @contextmanager
@@ -155,7 +150,7 @@ def _executor(jobs: list[str], scheduler: list[str], cells: int) -> Iterator[Exe
     elif workers == 1:
         yield None
     else:
-        with ProcessPoolExecutor(min(workers, cells), processes.CONTEXT, processes.become_worker) as pool:
+        with processes.Workers(min(workers, cells)) as pool:
             yield pool
 
 

@@ -1,10 +1,12 @@
 """A question's headline figures over a grid."""
 
+import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from oddsmith.digits import read_number
 from oddsmith.errors import InputError, shorten
 from oddsmith.experiments.sweeps import SweepCell
 from oddsmith.render.cells import Chance, Quantity, Shown
@@ -32,15 +34,32 @@ def _figure(cell: SweepCell, key: str) -> Any:
     return type(inner)(inner.numerator, inner.denominator, inner.exact) if isinstance(inner, Quantity) else value
 
 
-def _number(figure: Any) -> float:
-    return float(getattr(figure, "value", figure))
+def _numbered(cells: Sequence[SweepCell], key: str) -> list[tuple[SweepCell, float]]:
+    """The cells in which the figure is a number that can be drawn, unlike "never ends"."""
+    figures = [(cell, f.value if isinstance(f := _figure(cell, key), Shown) else f) for cell in cells]
+    numbers = [(cell, float(f)) for cell, f in figures if isinstance(f, Quantity | Fraction | int | float)]
+    return [(cell, number) for cell, number in numbers if math.isfinite(number)]
 
 
 def _as_number(text: str) -> Fraction | None:
     try:
-        return Fraction(text)
-    except (ValueError, ZeroDivisionError):
+        number = read_number(text, "a value")
+    except InputError:
         return None
+    return number if abs(number) < 10**300 else None
+
+
+def _under_one_name(cells: Sequence[SweepCell]) -> Sequence[SweepCell]:
+    """Where the varied value is part of a lone figure's name, as in place-@n, the figures still share a column."""
+    facts = [cell.value.facts for cell in cells if cell.value]
+    keys = {fact.key for some in facts for fact in some}
+    if any(len(some) > 1 for some in facts) or len(keys) < 2 or not all(key.startswith("edge_") for key in keys):
+        return cells
+
+    def renamed(headline: Headline) -> Headline:
+        return headline._replace(facts=[Fact("edge", "Edge", fact.value) for fact in headline.facts])
+
+    return [cell._replace(value=cell.value and renamed(cell.value)) for cell in cells]
 
 
 def _parameter(text: str) -> Shown:
@@ -49,9 +68,7 @@ def _parameter(text: str) -> Shown:
 
 
 def _sign_changes(cells: Sequence[SweepCell], name: str, key: str) -> list[tuple[str, str]]:
-    signed = [
-        (cell.parameters[name], _number(f)) for cell in cells if (f := _figure(cell, key)) is not None and _number(f)
-    ]
+    signed = [(cell.parameters[name], number) for cell, number in _numbered(cells, key) if number]
     return [(before, after) for (before, one), (after, other) in pairwise(signed) if (one < 0) != (other < 0)]
 
 
@@ -61,6 +78,7 @@ def sweep_report(
     failures = [cell for cell in cells if cell.error]
     if len(failures) == len(cells):
         raise InputError(f"every cell failed. At {_place(cells[0])}: {cells[0].error}")
+    cells = _under_one_name(cells)
     labels = {fact.key: fact.label for cell in cells if cell.value for fact in cell.value.facts}
     if not labels:
         raise InputError("this question has no figure to tabulate")
@@ -74,7 +92,8 @@ def sweep_report(
     rows = [[*map(_parameter, c.parameters.values()), *(in_table(c, key) for key in labels), c.error] for c in cells]
     long = Table([*columns, Column("error")], rows)
     blocks: list[Block] = [long]
-    if len(names) == 2 and not display.all_rows:
+    has_interval = f"{chief}_low" in labels  # which a matrix of one figure would hide
+    if len(names) == 2 and not display.all_rows and not has_interval:
         across = len(grid[names[1]])
         matrix = [
             [_parameter(value), *(in_table(cell, chief) for cell in cells[row * across : (row + 1) * across])]
@@ -85,8 +104,11 @@ def sweep_report(
         blocks.append(Table.plain([names[0], *(f"{names[1]}={value}" for value in grid[names[1]])], matrix))
     elif len(shown) < len(labels):
         blocks.append(Note(f"The first {len(shown)} of {len(labels)} figures; --all lists every one."))
-    edges = [key for key in shown if key.startswith("edge") and len(names) == 1]
-    changes = [(key, *pair) for key in edges for pair in _sign_changes(cells, names[0], key)]
+    on_a_scale = len(names) == 1 and None not in map(_as_number, grid[names[0]])
+    edges = [key for key in labels if on_a_scale and key.startswith("edge") and not key.endswith(("_low", "_high"))]
+    in_order = sorted(cells, key=lambda cell: _as_number(cell.parameters[names[0]]) or 0)
+    every_change = [(key, *pair) for key in edges for pair in _sign_changes(in_order, names[0], key)]
+    changes = [change for change in every_change if change[0] in shown]
     blocks += [f"{labels[key]} changes sign between {names[0]} = {low} and {high}." for key, low, high in changes]
     listed = failures if display.all_rows else failures[:_MOST_FAILURES]
     blocks += [f"Failed at {_place(cell)}: {shorten(str(cell.error).splitlines()[0], 300)}" for cell in listed]
@@ -103,7 +125,7 @@ def sweep_report(
             }
             for cell in cells
         ]
-        crossings = [{"figure": key, "between": [_parameter(low), _parameter(high)]} for key, low, high in changes]
+        crossings = [{"figure": key, "between": [*map(_parameter, ends)]} for key, *ends in every_change]
         return {"cells": records, "sign_changes": crossings}
 
     return document(
@@ -134,7 +156,7 @@ def _chart(
     is_chance = any(isinstance(_figure(cell, chief), Chance) for cell in cells)
 
     def points(key: str) -> list[tuple[Any, ...]]:
-        return [(*c.parameters.values(), _number(figure)) for c in cells if (figure := _figure(c, key)) is not None]
+        return [(*cell.parameters.values(), number) for cell, number in _numbered(cells, key)]
 
     if len(names) > 2:
         raise InputError("a chart can show one varied parameter or two")
@@ -143,7 +165,7 @@ def _chart(
         return heat_map(title, squares, Axis(names[1]), Axis(names[0]), Axis(labels[chief], percent=is_chance))
     scale = {value: _as_number(value) for value in grid[names[0]]}
     on_a_scale = None not in scale.values()
-    place: Any = (lambda value: float(Fraction(value))) if on_a_scale else str
+    place: Any = (lambda value: float(scale[value] or 0)) if on_a_scale else str
     # Figures of the chief one's kind share its axis: the same one for each strategy, bet or roll.
     alike = [key for key in labels if key.split("_")[0] == chief.split("_")[0]][:_MOST_COLUMNS]
     series = [Series(labels[key], [(place(x), y) for x, y in points(key)]) for key in alike]
