@@ -6,16 +6,22 @@ from typing import Any
 
 from oddsmith import digits
 from oddsmith.craps import Bet
+from oddsmith.craps.edges import odds_of
 from oddsmith.craps.measured import Interval, PlausibleDice
 from oddsmith.dice import Die, d
 from oddsmith.errors import InputError
 from oddsmith.experiments.expectations import check_possible
 from oddsmith.experiments.fit import LEVEL, fairness
 from oddsmith.experiments.logs import RollLog
-from oddsmith.render.cells import Chance, Shown
-from oddsmith.render.document import Block, Document, Fact, Facts, Note
+from oddsmith.render.cells import Chance, Shown, text
+from oddsmith.render.chart import Chart
+from oddsmith.render.document import Block, Column, Document, Fact, Facts, Note, Table
 from oddsmith.reports.craps_options import CrapsOptions
 from oddsmith.reports.observed import p_text
+
+# Fair dice clear a 95% interval in one log in forty, and those are the logs that people bring.
+_MOST_DOUBT = 0.001
+_EACH_DIE = "the faces of each die, taken to fall independently (--layout sums takes the totals as they fell)"
 
 
 class LoggedDice:
@@ -32,7 +38,7 @@ class LoggedDice:
         if self.has_faces:
             weights = [",".join(str(tally[face]) for face in range(1, sides + 1)) for tally in tallies]
             self.craps = replace(options, weights=weights).build()
-            self._use = "the faces of each die" if len(tallies) == 2 else "faces, for both dice alike"
+            self._use = _EACH_DIE if len(tallies) == 2 else "faces, for both dice alike"
         else:
             self.craps = options.build()
             self.craps._rules.observe(Die(log))
@@ -40,7 +46,11 @@ class LoggedDice:
         self._plausible = PlausibleDice(sides, tallies, None if self.has_faces else log)
 
     def interval(self, bet: Bet, per_unit: bool = True) -> Interval:
-        return self._plausible.interval(self._fair._unit_book if per_unit else self._fair._book, bet)
+        """Stretched to hold the log's own edge, which lies outside the draws if the bet never won or never lost."""
+        fair, logged = (craps._unit_book if per_unit else craps._book for craps in (self._fair, self.craps))
+        low, high, doubt = self._plausible.interval(fair, bet)
+        edge = float(odds_of(logged, bet).edge)
+        return Interval(min(low, edge), max(high, edge), doubt)
 
     def described(self, report: Document, edges: Sequence[tuple[str, Any, Interval]]) -> Document:
         """The report, with how the log was read above it and what its edges amount to below."""
@@ -52,18 +62,53 @@ class LoggedDice:
         ]
         seeming = [(label, interval) for label, edge, interval in edges if edge < 0]
         # Among many bets some will look good by luck, so each must clear a bar that is higher in proportion.
-        proven = [label for label, interval in seeming if interval.doubt < LEVEL / 2 / len(edges)]
+        bar = min(_MOST_DOUBT, LEVEL / 2 / max(len(edges), 1))
+        proven = [label for label, interval in seeming if interval.doubt < bar]
         verdict = "This log shows no advantage for the player."
         if proven:
             verdict = f"This log does show an advantage, even allowing for luck, on {digits.listing(proven, 'and')}."
         elif seeming:
             which = seeming[0][0] if len(seeming) == 1 else digits.plural(len(seeming), "bet")
-            verdict += f" The negative edge of {which} could well be luck, in {digits.plural(log.total(), 'roll')}."
+            verdict += f" The negative edge of {which} could be luck, in {digits.plural(log.total(), 'roll')}."
         blocks: list[Block] = [Facts(about), *map(Note, log.notes), *report._blocks]
-        data = report._data or dict
+        data, chart, sheet = report._data or dict, report._chart, report._sheet
+
+        def sheet_and_notes() -> Table | str:
+            assert sheet
+            report._warnings.extend([*log.notes, *[verdict] * bool(seeming)])  # CSV has no other place for them
+            return sheet()
+
+        intervals = {f"edge_{label}": interval for label, _, interval in edges}
         return replace(
-            report, _blocks=[*blocks, verdict], _data=lambda: data() | {"notes": log.notes, "advantage": proven}
+            report,
+            _blocks=[*blocks, verdict],
+            _headline=[one for fact in report._headline for one in _with_ends(fact, intervals.get(fact.key))],
+            _data=lambda: data() | {"notes": log.notes, "advantage": proven, "verdict": verdict},
+            _chart=chart and (lambda: _with_whiskers(chart(), edges)),
+            _sheet=sheet_and_notes,
         )
+
+
+def _with_ends(fact: Fact, interval: Interval | None) -> list[Fact]:
+    ends = zip(("low", "high"), interval or ())
+    return [fact, *(Fact(f"{fact.key}_{end}", f"{fact.label}: 95% {end}", Chance.of(edge)) for end, edge in ends)]
+
+
+def _with_whiskers(chart: Chart, edges: Sequence[tuple[str, Any, Interval]]) -> Chart:
+    """A ranking of bets with a line for each one's interval. Any other chart gives the interval in words."""
+    spec = dict(chart.spec)
+    if "layer" in spec:
+        words = f"House edge: 95% interval {text(interval_cells(edges[0][2], 2)[0], 2)}"
+    else:
+        words = "A line is a 95% interval"
+        bars = {key: spec.pop(key) for key in ("data", "mark", "encoding")}
+        x, y = bars["encoding"]["x"], bars["encoding"]["y"]
+        ends = [
+            {"name": name, "x": one.low, "high": one.high} for name, _, one in edges if name in y["scale"]["domain"]
+        ]
+        lines = {"data": {"values": ends}, "mark": "rule", "encoding": {"x": x, "x2": {"field": "high"}, "y": y}}
+        spec["layer"] = [bars, lines]
+    return Chart(spec | {"title": spec["title"] | {"subtitle": [spec["title"]["subtitle"], words]}})
 
 
 def interval_cells(interval: Interval | None, places: int) -> list[object]:
@@ -79,5 +124,14 @@ def with_interval(report: Document, dice: LoggedDice, places: int) -> Document:
     interval = dice.interval(Bet("pass", 1))
     shown, low, high = interval_cells(interval, places)
     facts = Facts([Fact("", "95% interval of the edge", shown), Fact("edge_low", "", low), Fact("edge_high", "", high)])
-    edges = [("pass", 1 - 2 * dice.craps.win_probability(), interval)]
-    return dice.described(replace(report, _blocks=[*report._blocks, facts]), edges)
+    edge = 1 - 2 * dice.craps.win_probability()
+    contributions = report._sheet() if report._sheet else None
+    assert isinstance(contributions, Table)
+    *parts, total = contributions.rows
+    sheet = Table(
+        [*contributions.columns, *map(Column, ("edge", "edge_low", "edge_high"))],
+        [*([*row, None, None, None] for row in parts), [*total, Chance.of(edge), low, high]],
+    )
+    headline = [*_with_ends(report._headline[0], interval), *report._headline[1:]]
+    report = replace(report, _blocks=[*report._blocks, facts], _sheet=lambda: sheet, _headline=headline)
+    return dice.described(report, [("pass", edge, interval)])
