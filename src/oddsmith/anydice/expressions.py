@@ -1,24 +1,22 @@
 """Compiles expressions to closures. No text of a program ever becomes Python code."""
 
 from collections.abc import Callable
-from itertools import repeat
 from typing import Any
 
 from lark import Token
 
-from oddsmith import budget
 from oddsmith.anydice import operators
 from oddsmith.anydice.flow import signature_of
 from oddsmith.anydice.grammar import Fault
 from oddsmith.anydice.machine import Machine
-from oddsmith.anydice.operators import COMPARISONS, ON_NUMBERS, binary
+from oddsmith.anydice.operators import COMPARISONS, COUNTERS, ON_NUMBERS, afford_sequence, binary
 from oddsmith.anydice.values import Dice, Value, kind_name
 
 Thunk = Callable[[], Any]
 
 _NO_POWER_WARNING = "0 to a negative power has no value; the site gives -2^63 for it, and so does oddsmith"
 _LONGEST_LITERAL = 4000
-_LONGEST_CHAIN = _SHORT = 50
+_LONGEST_CHAIN = 50
 
 
 def place_of(node: Any) -> int:
@@ -33,11 +31,18 @@ class Expressions:
         self._machine = machine
         self._varying = 0
         """Counts the parts compiled whose value can change, so that a tree with none can be told."""
+        self.compiled: dict[int, Thunk] = {}
+        """The closure of each node, by its id."""
+        self.constant: set[int] = set()
 
     def compile(self, node: Any) -> Thunk:
         before = self._varying
         thunk: Thunk = getattr(self, f"_{node.data}")(*node.children)
-        return _once(thunk) if self._varying == before and node.data != "number" else thunk
+        if self._varying == before and node.data != "number":
+            self.constant.add(id(node))
+            thunk = _once(thunk)
+        self.compiled[id(node)] = thunk
+        return thunk
 
     def _number(self, token: Token) -> Thunk:
         if len(token) > _LONGEST_LITERAL:
@@ -100,16 +105,19 @@ class Expressions:
             return lambda: operators.roll(left(), right())
         if sign == "@":
             return self._access(left, right, place_of(token))
+        if sign == "^":
+            power = self.power_at(token)
+            return lambda: power(left(), right())
         if sign in COMPARISONS:
-            test = COMPARISONS[sign]
+            test, passing = COMPARISONS[sign], COUNTERS[sign]
 
             def compare() -> Value:
                 a, b = left(), right()
                 if type(b) is int:
                     if type(a) is int:
                         return 1 if test(a, b) else 0
-                    if type(a) is tuple and len(a) < _SHORT:
-                        return a.count(b) if sign == "=" else sum(map(test, a, repeat(b)))
+                    if type(a) is tuple:
+                        return passing(a, b)
                 return binary(sign, a, b)
 
             return compare
@@ -119,13 +127,16 @@ class Expressions:
             a, b = left(), right()
             return on_numbers(a, b) if type(a) is int and type(b) is int else binary(sign, a, b)
 
-        def raise_to_power() -> Value:
-            result = calculate()
+        return calculate
+
+    def power_at(self, token: Token) -> Callable[[Value, Value], Value]:
+        def power(base: Value, exponent: Value) -> Value:
+            result = binary("^", base, exponent)
             if _lowest(result) == operators.NO_POWER:
                 self._machine.warnings[place_of(token), _NO_POWER_WARNING] = None
             return result
 
-        return raise_to_power if sign == "^" else calculate
+        return power
 
     def _access(self, left: Thunk, right: Thunk, at: int) -> Thunk:
         self._varying += 1  # it follows the position order
@@ -136,6 +147,8 @@ class Expressions:
             if type(positions) is int:
                 if type(value) is tuple:
                     return value[positions - 1] if 0 < positions <= len(value) else 0
+                if type(value) is int:
+                    return operators.digit(positions, value, settings.highest_first)
                 positions = (positions,)
             elif type(positions) is Dice:
                 raise Fault(
@@ -147,14 +160,15 @@ class Expressions:
 
     def _sequence(self, *items: Any) -> Thunk:
         parts = [self._item(*item.children) for item in items]
+        noted = self._machine.noted
 
         def build() -> Value:
             values: list[int] = []
             for part in parts:
                 values += part()
                 if len(values) > 100:
-                    _afford(len(values), steps=len(values) // (10 * len(parts)))
-            return tuple(values)
+                    afford_sequence(len(values), steps=len(values) // (10 * len(parts)))
+            return tuple(values) if len(values) < 100 else noted(tuple(values))
 
         return build
 
@@ -172,10 +186,7 @@ class Expressions:
             low, high = (self.number(end, "the end of a range") for end in (first, last))
 
             def items() -> Any:
-                start, stop = low(), high() + 1
-                if stop - start > 100:
-                    _afford(stop - start, steps=(stop - start) // 3)
-                return range(start, stop)
+                return operators.span(low(), high())
 
         if repeats is None:
             return items
@@ -183,7 +194,7 @@ class Expressions:
 
         def repeated() -> Any:
             once, count = tuple(items()), max(0, times())
-            _afford(len(once) * count, steps=len(once) * count // 10)
+            afford_sequence(len(once) * count, steps=len(once) * count // 10)
             return once and once * count
 
         return repeated
@@ -216,9 +227,9 @@ def undefined(name: str, at: int) -> Fault:
     return Fault(at, f"the variable {name} has no value. Give it one first, as in {name}: 1")
 
 
-def _afford(length: int, steps: int) -> None:
-    budget.reserve(length * 100, "a sequence so long")
-    budget.spend(steps, "building a sequence")
+def not_a_sequence(loop: Token, value: Value) -> Fault:
+    advice = "Put it in braces for its outcomes" if type(value) is Dice else "Write a range, as in {1..5}"
+    return Fault(place_of(loop), f"a loop runs over a sequence, not {kind_name(value)}. {advice}")
 
 
 def _once(thunk: Thunk) -> Thunk:

@@ -16,6 +16,7 @@ class Flow:
     """What one function's body does with variables."""
 
     def __init__(self, parameters: list[str], body: Tree[Token]) -> None:
+        self.body = body
         self.assigned: set[str] = set()
         self.reads: set[str] = set()
         """Those that it may read before it has set them."""

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from oddsmith import budget
-from oddsmith.anydice.values import EMPTY, ZERO, Dice, Value, collapsed, one
-from oddsmith.dice import Pool, combine
+from oddsmith.anydice.values import EMPTY, ZERO, Dice, Value, collapsed, one, rolls_of
+from oddsmith.dice import Die, Pool, combine
+from oddsmith.dice.mixing import mix
 
 Signature = tuple[str | None, ...]
 """A function's words, with None in each argument's place."""
@@ -26,6 +27,8 @@ class BuiltIn(NamedTuple):
     """Takes the settings and the arguments."""
     shortcut: Callable[..., Value | None] | None = None
     """Takes the arguments with their dice still whole, and gives None if it cannot help."""
+    gives: type = int
+    """What the body returns, if it takes no dice."""
 
 
 def _keep(choose: Callable[[Pool, int], Pool], pools: int = 1) -> BuiltIn:
@@ -50,7 +53,9 @@ def _extreme(pick: Callable[..., int]) -> BuiltIn:
 
 
 def _count(_: Settings, wanted: tuple[int, ...], among: tuple[int, ...]) -> int:
-    if len(wanted) * len(among) < 400:
+    if len(wanted) == 1 and len(among) < 400:
+        return among.count(wanted[0])
+    if (len(wanted) + 1) * len(among) < 400 and len(wanted) < 50:
         return sum([among.count(value) for value in wanted])
     budget.spend(len(wanted) + len(among), "counting")
     return sum(map(Counter(among).__getitem__, wanted))
@@ -59,9 +64,19 @@ def _count(_: Settings, wanted: tuple[int, ...], among: tuple[int, ...]) -> int:
 def _count_in_pool(first: Any, second: Any) -> Value | None:
     """Each die adds the number of times that its face is listed."""
     pool, listed = (first, second) if isinstance(first, Dice) else (second, first)
-    if isinstance(listed, Dice) or pool.die is None:
-        return None
-    return one(pool.count @ pool.die.map(Counter(listed).__getitem__))
+    if pool.die is None or (isinstance(listed, Dice) and listed.die is None):
+        return EMPTY
+    if not isinstance(listed, Dice):
+        return one(_hits(pool, listed))
+    both: list[Any] = sorted((listed, pool), key=lambda dice: dice.count)
+    fewer, pool = both
+    rolls, weights = rolls_of(fewer, highest_first=True)
+    return one(mix(Die, zip((_hits(pool, roll) for roll in rolls), weights), fewer.count * fewer.die.error_bound))
+
+
+def _hits(pool: Any, listed: tuple[int, ...]) -> Any:
+    budget.spend(300 + len(listed), "counting")
+    return pool.count @ pool.die.map(Counter(listed).__getitem__)
 
 
 def _contains(_: Settings, among: tuple[int, ...], value: int) -> int:
@@ -92,7 +107,7 @@ def _rearranged(arrange: Callable[[Settings, tuple[int, ...]], Any]) -> BuiltIn:
         return tuple(arrange(settings, items))
 
     # A sequence that comes back for each roll is summed, so its order is lost.
-    return BuiltIn("s", body, lambda pool: one(pool.total()))
+    return BuiltIn("s", body, lambda pool: one(pool.total()), tuple)
 
 
 _KEEPS = {"highest": Pool.highest, "lowest": Pool.lowest, "middle": Pool.middle}

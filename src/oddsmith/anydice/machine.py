@@ -3,12 +3,8 @@
 Calls are plain Python calls with no generator or * between them, so that deep recursion uses no C stack.
 """
 
-import math
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from fractions import Fraction
-from itertools import product
 from typing import Any, NamedTuple
 
 from oddsmith import budget
@@ -16,16 +12,19 @@ from oddsmith.anydice.flow import Flow, outside_reads
 from oddsmith.anydice.grammar import Fault
 from oddsmith.anydice.library import BUILT_INS, BuiltIn, Settings, Signature, over_several, signature_text
 from oddsmith.anydice.operators import summed
-from oddsmith.anydice.values import EMPTY, EMPTY_SUM, Dice, Value, collapsed, one, rolls_of
+from oddsmith.anydice.spreading import Spread, Tally
+from oddsmith.anydice.values import EMPTY, Dice, Value, collapsed, size_of
 from oddsmith.dice import Die
-from oddsmith.dice.distribution import EXACT
-from oddsmith.dice.mixing import mix
 from oddsmith.errors import TooLarge, unknown
 
 DEEPEST_CALL = 5000
 _WHAT = "running the program"
-_CHARGE_EVERY = 20_000
+CHARGE_EVERY = 20_000
 _CALL_STEPS = 25
+_RUNS_BEFORE_TRANSLATING = 200
+"""Translating a body costs about as much as running its closures this often."""
+_AUDIT_EVERY = 1 << 23
+_NO_RESULT = "can reach its end without a result"
 
 
 class Output(NamedTuple):
@@ -43,10 +42,15 @@ class Function:
     """Where its parameters are kept."""
     own_slots: list[int]
     """Those, and the variables that it assigns: all are put back when a call ends."""
-    body: Callable[[], Value | None]
+    plain_body: Callable[[], Value | None]
     flow: Flow
+    translate: Callable[[], Callable[[], Value | None]]
+    body: Callable[[], Value | None] = field(init=False)
+    """The plain body, until it has run often enough to be translated."""
+    runs: int = 0
     read_slots: list[int] = field(default_factory=list)
     remembers_runs: bool = False
+    keeps_parameters: bool = False
 
 
 class Machine:
@@ -63,7 +67,9 @@ class Machine:
         self._deepest = 0
         """The greatest depth that the present call has tried to reach."""
         self._memory: dict[Any, tuple[Value, int]] = {}
-        self._remembered_bytes = self.held_bytes = 0
+        self._remembered_bytes = self.held_bytes = self._unaudited_bytes = 0
+        self._shadowed: list[list[Any]] = []
+        """For each call under way, the values that it will put back."""
 
     def slot(self, name: str) -> int:
         if name not in self._slots:
@@ -74,6 +80,24 @@ class Machine:
     def charge(self) -> None:
         steps, self.steps = self.steps, 0
         budget.spend(steps, _WHAT)
+
+    def noted(self, value: Value) -> Value:
+        """Note a value that may be large. Now and then, all the values that are still held must fit together."""
+        self._unaudited_bytes += size_of(value)
+        if self._unaudited_bytes > _AUDIT_EVERY:
+            self._unaudited_bytes = 0
+            held = {id(one): one for values in ([value], self.variables, *self._shadowed) for one in values}
+            self.steps += 5 * len(held)
+            budget.reserve(self.held_bytes + sum(map(size_of, held.values())), "keeping the program's variables")
+        return value
+
+    def defines(self, signature: Signature) -> bool:
+        return signature in self._functions
+
+    def _spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > CHARGE_EVERY:
+            self.charge()
 
     def define(self, function: Function) -> None:
         if self._functions.get(function.signature) is not function:
@@ -89,7 +113,10 @@ class Machine:
         self.steps += 50 * len(self._functions)
         reads = outside_reads({signature: function.flow for signature, function in self._functions.items()})
         for signature, function in self._functions.items():
+            # A translation assumes that the built-ins it calls have not been replaced.
+            function.body, function.runs = function.plain_body, 0
             function.read_slots = [self.slot(name) for name in sorted(reads[signature])]
+            function.keeps_parameters = set(function.slots).isdisjoint(map(self.slot, function.flow.assigned))
             # A variable that is read before it is set carries over from one run of the body to the next.
             carries_over = reads[signature] & function.flow.assigned
             calls_own = any(callee in self._functions for callee, _ in function.flow.calls)
@@ -105,6 +132,7 @@ class Machine:
         for place, letter in enumerate(function.types):
             value = arguments[place]
             if type(value) is Dice:
+                self.noted(value)
                 if letter in "ns":
                     spread.append(place)
             elif letter == "n":
@@ -123,7 +151,7 @@ class Machine:
         if (known_result := self._memory.get(key)) is not None:
             return known_result[0]
         result = self._call_built_in(function, arguments, spread)
-        self._remember(key, result, 0)
+        self._remember(key, arguments, result, 0)
         return result
 
     def _call_built_in(self, function: BuiltIn, arguments: list[Any], spread: list[int]) -> Value:
@@ -132,9 +160,11 @@ class Machine:
             return function.body(self.settings, *arguments)
         if function.shortcut and (result := function.shortcut(*arguments)) is not None:
             return result
-        return self._spread(
-            lambda one_run: function.body(self.settings, *one_run), function.types, arguments, spread, 10
-        )
+        rolls = Spread(function.types, arguments, spread, self.settings.highest_first, 10)
+        for one_run, scale in rolls.rounds(self._spend):
+            for one_run[spread[0]], weight in zip(*rolls.fastest):
+                rolls.tally.add(function.body(self.settings, *one_run), weight * scale)
+        return rolls.result()
 
     def _call_own(self, function: Function, arguments: list[Any], spread: list[int], at: int) -> Value:
         if self.depth >= self.settings.function_depth:
@@ -148,17 +178,20 @@ class Machine:
             self._analyse()
         variables = self.variables
         saved = [variables[slot] for slot in function.own_slots]
-        outside = tuple([variables[slot] for slot in function.read_slots])
         self.steps += _CALL_STEPS + function.flow.size
-        if self.steps > _CHARGE_EVERY:
+        if self.steps > CHARGE_EVERY:
             self.charge()
         self.depth += 1
+        self._shadowed.append(saved)
         if spread or function.remembers_runs:
+            outside = tuple([variables[slot] for slot in function.read_slots])
             result = self._recalled(function, outside, arguments, spread, at)
         else:
-            self._deepest = max(self._deepest, self.depth)
+            if self.depth > self._deepest:
+                self._deepest = self.depth
             result = self._run(function, arguments, at)
         self.depth -= 1
+        self._shadowed.pop()
         for slot, value in zip(function.own_slots, saved):
             variables[slot] = value
         return result
@@ -167,14 +200,21 @@ class Machine:
         variables = self.variables
         for slot, value in zip(function.slots, arguments):
             variables[slot] = value
+        if function.runs == _RUNS_BEFORE_TRANSLATING:
+            self.steps += 2000 + 200 * function.flow.size
+            function.body = function.translate()
+        function.runs += 1
         if (result := function.body()) is None:
-            self._warn(function, at, "can reach its end without a result")
+            self._warn(function, at, _NO_RESULT)
             return EMPTY
         return result
 
     def _recalled(self, function: Function, outside: Any, arguments: list[Any], spread: list[int], at: int) -> Value:
         """A result holds at any depth that leaves room for its calls; if the limit cut it, at this depth alone."""
         key = (function, outside, tuple(arguments))
+        for value in (*outside, *arguments):
+            if type(value) is tuple:
+                self.steps += len(value) // 4  # for hashing it
         limit = self.settings.function_depth
         known = self._memory.get(key)
         if known is None or self.depth + known[1] > limit:
@@ -187,85 +227,49 @@ class Machine:
                 else self._run(function, arguments, at)
             )
             known = result, self._deepest - self.depth
-            self._remember((key, self.depth) if self._deepest > limit else key, result, known[1])
+            self._remember((key, self.depth) if self._deepest > limit else key, [*outside, *arguments], *known)
             self._deepest = deepest
         self._deepest = max(self._deepest, self.depth + known[1])
         return known[0]
 
     def _each_roll(self, function: Function, outside: Any, arguments: list[Any], spread: list[int], at: int) -> Value:
-        def run(one_run: list[Any]) -> Value:
-            return self._run(function, one_run, at)
-
-        def recall(one_run: list[Any]) -> Value:
-            return self._recalled(function, outside, one_run, [], at)
-
-        def lost() -> None:
-            self._warn(function, at, "gives no result for some rolls, so the others are scaled up to 100%")
-
+        rolls = Spread(function.types, arguments, spread, self.settings.highest_first, function.flow.size)
         # Only inside another call are the same runs likely to be asked for again.
         again = function.remembers_runs and self.depth > 1
-        return self._spread(recall if again else run, function.types, arguments, spread, function.flow.size, lost)
+        for one_run, scale in rolls.rounds(self._spend):
+            pairs = zip(*rolls.fastest)
+            for one_run[spread[0]], weight in pairs:
+                result = (
+                    self._recalled(function, outside, one_run, [], at) if again else self._run(function, one_run, at)
+                )
+                rolls.tally.add(result, weight * scale)
+                if not again and function.keeps_parameters and function.runs > _RUNS_BEFORE_TRANSLATING:
+                    self._run_rest(function, function.slots[spread[0]], pairs, scale, rolls.tally, at)
+        result = rolls.result()
+        if rolls.tally.missing and result is not EMPTY:
+            self._warn(function, at, "gives no result for some rolls, so the others are scaled up to 100%")
+        return result
 
-    def _spread(
-        self,
-        run: Callable[[list[Any]], Value],
-        types: str,
-        arguments: list[Any],
-        spread: list[int],
-        size: int,
-        on_loss: Callable[[], None] | None = None,
-    ) -> Value:
-        """Run once for each outcome or sorted roll of the dice among the arguments, and mix the results."""
-        choices: list[Any] = []
-        bound, arguments = EXACT, list(arguments)
-        for place in spread:
-            pool = arguments[place]
-            if pool.die is None:
-                return EMPTY
-            bound += pool.die.error_bound and pool.count * pool.die.error_bound
-            if types[place] == "s":
-                choices.append(rolls_of(pool, self.settings.highest_first))
+    def _run_rest(self, function: Function, slot: int, pairs: Any, scale: int, tally: Tally, at: int) -> None:
+        """The innermost loop of most programs. The other parameters are in place, and the body leaves them alone."""
+        variables, body, numbers = self.variables, function.body, tally.numbers
+        for variables[slot], weight in pairs:
+            result = body()
+            if type(result) is int and result in numbers:
+                numbers[result] += weight * scale
+            elif result is EMPTY:
+                tally.missing += weight * scale
+            elif result is None:
+                self._warn(function, at, _NO_RESULT)
+                tally.missing += weight * scale
             else:
-                choices.append(list(zip(pool.total().outcomes, pool.total()._weights)))
-        each = 6 + size // 2
-        budget.foresee(
-            math.prod(map(len, choices)) * each, "running a function for every roll of its dice", "Pass it fewer"
-        )
-        tally: dict[Any, int] = defaultdict(int)
-        first, fastest = spread[0], choices[0]
-        for slower in product(*choices[:0:-1]):
-            scale = 1
-            for place, (value, weight) in zip(spread[:0:-1], slower):
-                arguments[place] = value
-                scale *= weight
-            self.steps += len(fastest) * each + 50
-            if self.steps > _CHARGE_EVERY:
-                self.charge()
-                budget.reserve(budget.table_bytes(len(tally), scale.bit_length()), _WHAT)
-            for arguments[first], weight in fastest:
-                result = run(arguments)
-                tally[summed(result) if type(result) is tuple else result] += weight * scale
-        missing = tally.pop(EMPTY, 0) + tally.pop(EMPTY_SUM, 0)
-        if not tally:
-            return EMPTY
-        if missing and on_loss:
-            on_loss()
-            bound *= 1 + Fraction(missing, sum(tally.values()))
-        return one(
-            mix(Die, [(key.total() if type(key) is Dice else key, weight) for key, weight in tally.items()], bound)
-        )
+                tally.add(result, weight * scale)
 
-    def _remember(self, key: Any, result: Value, height: int) -> None:
-        self._remembered_bytes += 700 + size_of(result)
+    def _remember(self, key: Any, inputs: list[Any], result: Value, height: int) -> None:
+        self._remembered_bytes += 700 + size_of(result) + sum(map(size_of, inputs))
         if not budget.fits(4 * self._remembered_bytes):
             self.forget()
         self._memory[key] = result, height
 
     def _warn(self, function: Function, at: int, what: str) -> None:
         self.warnings[at, f"{signature_text(function.signature)} {what}"] = None
-
-
-def size_of(value: Value) -> int:
-    if isinstance(value, Dice):
-        return 0 if value.die is None else budget.table_bytes(len(value.die.outcomes), value.die.total.bit_length())
-    return 40 * len(value) if isinstance(value, tuple) else 0

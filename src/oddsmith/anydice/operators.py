@@ -82,6 +82,25 @@ COMPARISONS: dict[str, Binary] = {
 }
 
 
+def _counter(test: Binary) -> Callable[[tuple[int, ...], int], int]:
+    def passing(items: tuple[int, ...], number: int) -> int:
+        if len(items) > 50:
+            _charge_for(items)
+        if test is operator.eq:
+            return items.count(number)
+        found = 0
+        for item in items:
+            if test(item, number):
+                found += 1
+        return found
+
+    return passing
+
+
+COUNTERS = {sign: _counter(test) for sign, test in COMPARISONS.items()}
+"""For each comparison, how many elements of a sequence pass it against a number."""
+
+
 def _as_counts(test: Die) -> Die:
     return Die._make(tuple(map(int, test.outcomes)), test._weights, test.total, test.error_bound)
 
@@ -106,6 +125,8 @@ def _on_dice(sign: str, left: Die, right: Die) -> Die:
 
 def binary(sign: str, left: Value, right: Value) -> Value:
     """Any operator but d and @."""
+    if type(left) is int and type(right) is int:
+        return ON_NUMBERS[sign](left, right) if sign in ON_NUMBERS else 1 if COMPARISONS[sign](left, right) else 0
     if isinstance(left, Dice) or isinstance(right, Dice):
         budget.spend(_DIE_STEPS, "running the program")
         first, second = collapsed(left), collapsed(right)
@@ -184,6 +205,36 @@ def _digits_of(number: int) -> str:
     return digits.integer(abs(number))
 
 
+def afford_sequence(length: int, steps: int, bits: int = 0) -> None:
+    budget.reserve(length * (100 + bits // 7), "a sequence so long")
+    budget.spend(steps, "building a sequence")
+
+
+def span(first: int, last: int) -> tuple[int, ...]:
+    if (length := last - first + 1) > 100:
+        bits = first.bit_length()
+        afford_sequence(length, length * budget.addition_steps(bits) // 3, bits)
+    return tuple(range(first, last + 1))
+
+
+def joined(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:
+    if (length := len(first) + len(second)) > 100:
+        afford_sequence(length, length // 10)
+    return first + second
+
+
+def element(place: int, items: tuple[int, ...]) -> int:
+    return items[place - 1] if 0 < place <= len(items) else 0
+
+
+def digit(place: int, number: int, highest_first: bool) -> int:
+    figures = str(number) if 0 <= number < _SMALL else _digits_of(number)
+    if not 0 < place <= len(figures):
+        return 0
+    figure = ord(figures[place - 1 if highest_first else -place]) - 48  # the code of "0"
+    return figure if number >= 0 else -figure
+
+
 def at(positions: tuple[int, ...], value: Value, highest_first: bool) -> Value:
     """The sum of what stands at some positions, counted from 1."""
     _charge_for(positions)
@@ -198,9 +249,9 @@ def at(positions: tuple[int, ...], value: Value, highest_first: bool) -> Value:
         return ZERO if value.count and 1 not in positions else EMPTY
     inside = [place for place in positions if 0 < place <= value.count]
     if len(set(inside)) < len(inside):
-        totals = (
-            (sum(faces[place - 1] for place in inside), weight) for faces, weight in rolls_of(value, highest_first)
-        )
-        return one(mix(Die, totals, value.count * value.die.error_bound))
+        rolls, weights = rolls_of(value, highest_first)
+        budget.spend(len(rolls) * len(inside), "going through a sequence")
+        totals = (sum([faces[place - 1] for place in inside]) for faces in rolls)
+        return one(mix(Die, zip(totals, weights), value.count * value.die.error_bound))
     budget.spend(10 * _DIE_STEPS, "running the program")
     return one(Pool({value.die: value.count})[[-place if highest_first else place - 1 for place in inside]].sum())

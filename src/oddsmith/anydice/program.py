@@ -32,6 +32,8 @@ def execute(source: str) -> Run:
         raise point_at(source, fault.at, fault.message, always_line=True) from None
     except RecursionError:
         raise TooLarge("the program's calls are nested too deeply. Use a loop") from None
+    except MemoryError:
+        raise TooLarge("the program needs more memory than there is. Use shorter sequences or smaller dice") from None
     finally:
         sys.setrecursionlimit(frames)
     lines = {f"line {source.count(chr(10), 0, at) + 1}: {what}": None for at, what in machine.warnings}

@@ -6,11 +6,12 @@ from typing import Any
 from lark import Token
 
 from oddsmith import budget
-from oddsmith.anydice.expressions import Expressions, Thunk, not_a_number, place_of, undefined
+from oddsmith.anydice.expressions import Expressions, Thunk, not_a_number, not_a_sequence, place_of, undefined
 from oddsmith.anydice.flow import Flow, signature_of
 from oddsmith.anydice.grammar import Fault
-from oddsmith.anydice.machine import Function, Machine, Output, size_of
-from oddsmith.anydice.values import Dice, collapsed, die_of_faces, kind_name, label_text
+from oddsmith.anydice.machine import CHARGE_EVERY, Function, Machine, Output
+from oddsmith.anydice.translation import translate
+from oddsmith.anydice.values import Dice, collapsed, die_of_faces, label_text, size_of
 from oddsmith.errors import quote, unknown
 
 _ORDERS = ("highest first", "lowest first")
@@ -54,7 +55,9 @@ class Statements:
         if node.data == "function" and not at_top:
             raise Fault(place_of(keyword), "a function is defined outside any braces. Is a } missing above?")
         if self._in_function and node.data in ("output", "setting"):
-            return _refusal(keyword, f"{keyword} cannot be used inside a function. Move it out, and use result: here")
+            advice = f"{keyword} cannot be used inside a function. Move it out, and use result: here"
+            self._expressions.compiled[id(node)] = refusal = _refusal(keyword, advice)
+            return refusal
         if node.data == "result" and not self._in_function:
             return _refusal(keyword, "result belongs inside a function. To show a value, use output")
         thunk: Thunk = getattr(self, f"_{node.data}")(*node.children)
@@ -65,10 +68,10 @@ class Statements:
 
     def _assign(self, name: Token, expression: Any) -> Thunk:
         variables, slot = self._machine.variables, self._machine.slot(str(name))
-        value = self._expressions.compile(expression)
+        value, noted = self._expressions.compile(expression), self._machine.noted
 
         def assign() -> None:
-            variables[slot] = value()
+            variables[slot] = noted(result) if type(result := value()) is Dice else result
 
         return assign
 
@@ -95,11 +98,10 @@ class Statements:
 
         def loop() -> Any:
             if type(values := sequence()) is not tuple:
-                advice = "Put it in braces for its outcomes" if type(values) is Dice else "Write a range, as in {1..5}"
-                raise Fault(place_of(keyword), f"a loop runs over a sequence, not {kind_name(values)}. {advice}")
+                raise not_a_sequence(keyword, values)
             for variables[slot] in values:
                 machine.steps += each
-                if machine.steps > 20_000:
+                if machine.steps > CHARGE_EVERY:
                     machine.charge()
                 if (result := body()) is not None:
                     return result
@@ -162,5 +164,13 @@ class Statements:
         own = [*map(slot, sorted({*names, *flow.assigned}))]
         # Of two parameters with one name, the first wins; the other is kept where nothing reads it.
         slots = [slot("" if name in names[:place] else name) for place, name in enumerate(names)]
-        function = Function(signature_of(heading), types, slots, own, body, flow)
-        return lambda: self._machine.define(function)
+        defined: Function = Function(
+            signature_of(heading),
+            types,
+            slots,
+            own,
+            body,
+            flow,
+            lambda: translate(defined, self._machine, self._expressions),
+        )
+        return lambda: self._machine.define(defined)

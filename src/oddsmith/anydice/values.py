@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
+from itertools import combinations_with_replacement
 
 from oddsmith import budget
 from oddsmith.dice import Die, d
 from oddsmith.dice.die import as_die
-from oddsmith.dice.fold import sorted_rolls
+from oddsmith.dice.fold import count_rolls
 from oddsmith.dice.hands import Group, Hand, without_bound
-from oddsmith.dice.values import Kind
 from oddsmith.digits import brief
 
 LONGEST_WEIGHTS = 20_000
@@ -77,24 +76,47 @@ def numbered(sides: int) -> Die:
     return _small_die(sides) if sides <= 1000 else d(sides)
 
 
-def rolls_of(pool: Dice, highest_first: bool) -> list[tuple[tuple[int, ...], int]]:
-    """Each sorted roll of a pool, with its weight."""
+def rolls_of(pool: Dice, highest_first: bool) -> tuple[list[tuple[int, ...]], list[int]]:
+    """The sorted rolls of a pool, and their weights. Their order shows in a function whose variables carry over."""
     assert pool.die is not None
     what, remedy = (
         "trying every sorted roll of a pool",
         "Use fewer dice, or @, [highest] and [count] on the pool itself",
     )
-    die = without_bound(pool.die)
-    if not highest_first or pool.count == 1:
-        each = sorted_rolls(Hand.of([Group(die, None, pool.count)]), what, remedy)
-    else:  # the order of the rolls shows in a function whose variables carry over
-        mirrored = Die._make(die.outcomes[::-1], die._weights[::-1], die.total, die.error_bound, Kind.UNORDERED)
-        each = sorted_rolls(Hand.of([Group(mirrored, None, pool.count)]), what, remedy)
-    rolls: list[tuple[tuple[int, ...], int]] = []
-    while batch := list(islice(each, 4096)):
-        rolls += batch
-        budget.reserve(len(rolls) * (170 + 8 * pool.count), what, remedy)
-    return rolls
+    die, count = pool.die, pool.count
+    budget.reserve(16 * count, what, remedy)
+    rolls, bits = count_rolls(Hand.of([Group(without_bound(die), None, count)])), count * (die.total - 1).bit_length()
+    budget.reserve(rolls * (8 * count + budget.table_bytes(1, 2 * bits)), what, remedy)
+    budget.spend(rolls * (4 + count // 4 + budget.product_steps(bits, bits // 2)), what, remedy)
+    step = -1 if highest_first and count > 1 else 1
+    return list(combinations_with_replacement(die.outcomes[::step], count)), _roll_weights(die._weights[::step], count)
+
+
+def _roll_weights(weights: tuple[int, ...], count: int) -> list[int]:
+    """In the order of combinations_with_replacement. They are built backwards, so that the lists only grow."""
+    if count == 1 or len(weights) == 1:
+        return list(weights)
+    by_size = [[weights[-1] ** size] for size in range(count + 1)]
+    for place in reversed(range(len(weights) - 1)):
+        for size in range(count, 0, -1) if place else [count]:
+            ways = 1
+            for shown in range(1, size + 1):
+                ways = ways * (size - shown + 1) // shown * weights[place]
+                by_size[size] += [ways * rest for rest in by_size[size - shown]]
+    return by_size[count][::-1]
+
+
+def size_of(value: object) -> int:
+    """About how many bytes a value holds."""
+    if isinstance(value, Dice):
+        die = value.die if value._total is None else value._total
+        if die is None:
+            return 0
+        reach = max(-die.outcomes[0], die.outcomes[-1])
+        return budget.table_bytes(len(die.outcomes), die.total.bit_length() + reach.bit_length())
+    if isinstance(value, tuple):
+        return len(value) and len(value) * (40 + max(value[0].bit_length(), value[-1].bit_length()) // 7)
+    return value.bit_length() // 7 if isinstance(value, int) else 0
 
 
 def kind_name(value: Value) -> str:
