@@ -11,7 +11,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from harness import describe, measure
 
-SUITES = ["sums", "pools", "games", "craps", "experiments"]
+SUITES = ["sums", "pools", "games", "craps", "experiments", "anydice"]
 PEERS = ["icepool", "dyce", "stormpy", "crapssim"]
 
 
