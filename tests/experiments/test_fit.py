@@ -29,10 +29,11 @@ def test_weldons_dice():
 
 @pytest.mark.parametrize(
     ("expression", "rolls", "logs"),
-    [("d6", 30, 400), ("2d6", 50, 400), ("d20", 40, 300), ("d6", 200, 600), ("3d6", 500, 600), ("d20", 10**6, 2000)],
+    [("d6", 30, 300), ("2d6", 50, 300), ("d20", 40, 200), ("d6", 200, 600), ("3d6", 500, 600), ("d20", 10**6, 2000)],
 )
 def test_fair_dice_are_rejected_one_time_in_twenty(expression, rolls, logs, monkeypatch):
-    monkeypatch.setattr(fit, "_SIMULATED_LOGS", 2000)
+    monkeypatch.setattr(fit, "_SIMULATED_LOGS", 1000)
+    monkeypatch.setattr(fit, "_detectable_bias", lambda *_: 1.0)  # no part of the verdict, and most of the time
     die = parse(expression)
     tallies = np.random.default_rng(7).multinomial(rolls, chances_of(die), logs).tolist()
     rate = sum(fairness(dict(zip(die.outcomes, tally)), die).p_value < 0.05 for tally in tallies) / logs

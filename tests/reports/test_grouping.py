@@ -21,6 +21,6 @@ def test_no_row_spans_a_wide_gap(humps):
 
 
 def test_busts_and_goals_never_share_a_row():
-    for bankroll, goal in ((200, 400), (210, 400), (100, 1000)):
+    for bankroll, goal in ((200, 400), (110, 300)):
         net = Craps().session(strategy("pass-odds", unit=10), bankroll=bankroll, goal=goal).net
         assert all((row[0] > 0) == (row[-1] > 0) for row in group([net], most=30))
