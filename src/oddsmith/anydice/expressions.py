@@ -10,7 +10,7 @@ from oddsmith.anydice.flow import signature_of
 from oddsmith.anydice.grammar import Fault
 from oddsmith.anydice.machine import Machine
 from oddsmith.anydice.operators import COMPARISONS, COUNTERS, ON_NUMBERS, afford_sequence, binary
-from oddsmith.anydice.values import Dice, Value, kind_name
+from oddsmith.anydice.values import Dice, Value, collapsed, kind_name
 
 Thunk = Callable[[], Any]
 
@@ -132,7 +132,7 @@ class Expressions:
     def power_at(self, token: Token) -> Callable[[Value, Value], Value]:
         def power(base: Value, exponent: Value) -> Value:
             result = binary("^", base, exponent)
-            if _lowest(result) == operators.NO_POWER:
+            if _lowest(result) == operators.NO_POWER and _can_be_zero(base):
                 self._machine.warnings[place_of(token), _NO_POWER_WARNING] = None
             return result
 
@@ -183,14 +183,14 @@ class Expressions:
                 return (item,) if type(item) is int else item
 
         else:
-            low, high = (self.number(end, "the end of a range") for end in (first, last))
+            low, high = (self.number(end, "the end of a range", sums=True) for end in (first, last))
 
             def items() -> Any:
                 return operators.span(low(), high())
 
         if repeats is None:
             return items
-        times = self.number(repeats, "the number of repeats")
+        times = self.number(repeats, "the number of repeats", sums=True)
 
         def repeated() -> Any:
             once, count = tuple(items()), max(0, times())
@@ -199,12 +199,15 @@ class Expressions:
 
         return repeated
 
-    def number(self, node: Any, what: str) -> Thunk:
-        """An expression that must give a number."""
+    def number(self, node: Any, what: str, sums: bool = False) -> Thunk:
+        """An expression that must give a number or, if it `sums`, a sequence."""
         thunk = self.compile(node)
 
         def checked() -> int:
-            if type(value := thunk()) is not int:
+            value = thunk()
+            if sums and type(value) is tuple:
+                return operators.summed(value)
+            if type(value) is not int:
                 raise not_a_number(node, what, value)
             return value
 
@@ -218,12 +221,18 @@ def _lowest(value: Value) -> object:
     return value.die.outcomes[0] if isinstance(value, Dice) and value.die is not None else value
 
 
+def _can_be_zero(value: Value) -> bool:
+    return (die := collapsed(value)) is not None and 0 in die.weights
+
+
 def not_a_number(node: Any, what: str, value: Value) -> Fault:
     remedy = THROUGH_A_FUNCTION if isinstance(value, Dice) else "Add 0 to it for its sum"
     return Fault(place_of(node), f"{what} must be a number, not {kind_name(value)}. {remedy}")
 
 
 def undefined(name: str, at: int) -> Fault:
+    if name == "_":
+        return Fault(at, "a function's name has no underscores: put spaces between its words")
     return Fault(at, f"the variable {name} has no value. Give it one first, as in {name}: 1")
 
 

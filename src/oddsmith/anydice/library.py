@@ -33,13 +33,15 @@ class BuiltIn(NamedTuple):
 
 def _keep(choose: Callable[[Pool, int], Pool], pools: int = 1) -> BuiltIn:
     def body(_: Settings, count: int, *given: Dice) -> Value:
+        if count <= 0:
+            return ZERO
         if any(pool.die is None for pool in given):
             return EMPTY
         dice: Counter[Any] = Counter()
         for pool in given:
             dice[pool.die] += pool.count
         budget.spend(1000, "running the program")
-        return one(choose(Pool(dice), count).sum()) if count > 0 else ZERO
+        return one(choose(Pool(dice), count).sum())
 
     return BuiltIn("n" + "d" * pools, body)
 

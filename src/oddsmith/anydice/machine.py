@@ -247,6 +247,7 @@ class Machine:
                     self._run_rest(function, function.slots[spread[0]], pairs, scale, rolls.tally, at)
         result = rolls.result()
         if rolls.tally.missing and result is not EMPTY:
+            self.warnings.pop((at, f"{signature_text(function.signature)} {_NO_RESULT}"), None)  # this one says more
             self._warn(function, at, "gives no result for some rolls, so the others are scaled up to 100%")
         return result
 

@@ -77,7 +77,8 @@ class Statements:
 
     def _choice(self, *parts: Any) -> Thunk:
         branches = [
-            (self._expressions.compile(test), self.block(body), test) for test, body in zip(parts[1::3], parts[2::3])
+            (self._expressions.compile(test), self.block(body), test if place_of(test) else keyword)
+            for keyword, test, body in zip(parts[0::3], parts[1::3], parts[2::3])
         ]
         otherwise = self.block(parts[-1]) if parts[-1] else None
 
