@@ -1,249 +1,181 @@
 """Works out from a log's first rows how it is laid out, and refuses to guess between two readings."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from oddsmith.dice import Die
-from oddsmith.errors import InputError, unknown
-from oddsmith.experiments.cells import Row, count_of, whole
+from oddsmith.errors import InputError, quote
+from oddsmith.experiments import labels
+from oddsmith.experiments.across import TallyAcross, tally_across
+from oddsmith.experiments.cells import PAIR, is_number
+from oddsmith.experiments.columns import dice_columns, is_headed_as_index, kind_of
+from oddsmith.experiments.patterns import counts_up, is_distinct, is_sequence, readings_of
+from oddsmith.experiments.tables import Table, is_plain, number_places
 
 Layout = Literal["rolls", "dice", "sums", "tally"]
 
-_COUNT_WORDS = re.compile(
-    r"count|freq|fréq|frec|times|observ|tally|occur|hits|how many|number of|anzahl|häufig|aantal|antal|veces|"
-    r"cantidad|effectif|^n$|^obs$|^qty$|^quantity$"
-)
-_OUTCOME_WORDS = re.compile(r"face|outcome|value|side|pips|result|augen|cara|valeur|wert|^number$|^sum$|^total$")
-_ROLL_WORDS = re.compile(
-    r"roll|\bdie|dice|^d\d|throw|würfel|wurf|dado|\bdés?\b|tirada|lancer|" + _OUTCOME_WORDS.pattern
-)
-_INDEX_WORDS = re.compile(r"#|^(no|nr|num|id|index|trial|row|turn|round|attempt)\.?$|(roll|throw)[ _]?(no|nr|num|id)")
-TOTAL_WORDS = re.compile(
-    r"\W*(grand |sub)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|all|mean|average|avg|count|n)\b", re.IGNORECASE
-)
 MOST_DICE = 100
-_LONGEST_DOUBTFUL_INDEX = 20
+_CHOOSE_A_TALLY = "--layout tally --column OUTCOMES --column COUNTS"
 
 
-class Shape(NamedTuple):
-    kind: Literal["rolls", "columns", "tally down", "tally across"]
-    first_row: int
-    """The place, among the rows, of the first with data."""
-    columns: tuple[int, ...] = ()
-    """The dice's columns; for a tally, the outcomes' and the counts' columns, or rows."""
-    names: tuple[str, ...] = ()
-    """Every column's name."""
-    has_header: bool = False
+class Stream(NamedTuple):
+    """Every number is a roll."""
 
 
-def _is_number(cell: str) -> bool:
-    return count_of(cell) is not None
+class Columns(NamedTuple):
+    """Each of these columns holds a die's rolls."""
+
+    places: Sequence[int]
 
 
-def _is_plain(row: Row) -> bool:
-    """Numbers alone, however they are run together."""
-    return all(_is_number(cell) or all(map(_is_number, numbers_in(cell))) for cell in row.cells)
+class TallyDown(NamedTuple):
+    outcomes: int
+    counts: int
 
 
-def numbers_in(cell: str) -> list[str]:
-    return [cell] if whole(cell) is not None else [part for part in re.split(r"[,;\s]+", cell) if part]
+Shape = Stream | Columns | TallyDown | TallyAcross
 
 
-def shape_of(
-    rows: Sequence[Row], layout: Layout | None, wanted: Sequence[str], expected: Die | None, paired: bool
-) -> Shape:
-    patterns = [tuple(place for place, cell in enumerate(row.cells) if _is_number(cell)) for row in rows]
-    usual = Counter(filter(None, patterns)).most_common(1)
-    if not wanted and (across := _across(rows, patterns, layout, expected)):
-        return across
-    plain = [place for place, row in enumerate(rows) if _is_plain(row)]
-    if plain and not wanted and layout in (None, "rolls") and (len(rows) == 1 or len(rows[plain[0]].cells) > MOST_DICE):
-        return Shape("rolls", plain[0])
-    if not usual and not plain:
-        raise InputError("no rolls were found: a log holds whole numbers")
-    numeric = usual[0][0] if usual else ()
-    alike = [place for place, pattern in enumerate(patterns) if pattern == numeric and pattern]
-    has_text = sum(not _is_plain(rows[place]) for place in alike) > len(alike) / 2 and len(alike) > len(plain)
-    first = _first_data_row(rows, patterns, numeric, plain, has_text)
-    width = max(len(rows[place].cells) for place in alike or [first])
-    header = (
-        rows[first - 1].cells if first and max(numeric, default=0) < len(rows[first - 1].cells) <= width + 2 else []
-    )
-    if len(numeric) > 1 and len(header) > width:  # a title split at its spaces
-        header = []
-    names = tuple(
-        header[at] if at < len(header) and header[at] else f"column {at + 1}" for at in range(max(width, len(header)))
-    )
-    ragged = not has_text and any(not set(patterns[place]) <= set(numeric) or not patterns[place] for place in plain)
-    if (
-        not wanted
-        and (ragged or layout == "rolls")
-        and not has_text
-        and layout != "tally"
-        and not (ragged and header[1:])
-    ):
-        if layout in ("dice", "sums"):
-            raise InputError("the rows have different numbers of rolls, so they are not a column per die")
-        return Shape("rolls", first)
-    if ragged and header:
-        numeric = tuple(sorted({at for place in plain for at in patterns[place] if at < len(names)}))
-    columns = {
-        at: [
-            n
-            for row in rows[first:]
-            if at < len(row.cells) and not TOTAL_WORDS.match(row.text) and (n := count_of(row.cells[at])) is not None
-        ]
-        for at in numeric
-    }
-    labels = {at: header[at].lower() if at < len(header) else "" for at in numeric}
-    shape = Shape("columns", first, numeric, names, bool(header))
+def shape_of(table: Table, layout: Layout | None, wanted: Sequence[str], expected: Die | None) -> Shape:
     if wanted:
-        chosen = tuple(_column_named(name, names) for name in wanted)
-        if layout == "tally" and len(chosen) != 2:
-            raise InputError("a tally takes two columns: the outcomes', then the counts'")
-        return shape._replace(kind="tally down" if layout == "tally" else "columns", columns=chosen)
-    heading = rows[first - 1].text.lower() if first and not header else ""
-    return _choose_columns(shape, columns, labels, "tally" if paired and not layout else layout, expected, heading)
+        return _as_asked(table, layout, wanted)
+    if layout == "rolls":
+        return Stream() if _is_stream(table) or all(map(is_plain, table.body)) else Columns(table.numeric)
+    if layout in ("dice", "sums"):
+        return Stream() if _is_stream(table) else Columns(dice_columns(table))
+    if across := tally_across(table, layout == "tally", expected):
+        return across
+    if layout == "tally":
+        return _tally_by_headings(table) or _tally_as_told(table)
+    if _is_stream(table):
+        _refuse_counts_alone(table, 0)
+        return Stream()
+    if down := _tally_by_headings(table) or _tally_by_numbers(table, expected):
+        return down
+    if len(table.numeric) == 1:
+        _refuse_counts_alone(table, table.numeric[0])
+    return Columns(dice_columns(table))
 
 
-def _first_data_row(
-    rows: Sequence[Row], patterns: list[tuple[int, ...]], numeric: tuple[int, ...], plain: list[int], has_text: bool
-) -> int:
-    if has_text:
-        return next(
-            place
-            for place, pattern in enumerate(patterns)
-            if set(pattern) & set(numeric) and _starts_data(rows, patterns, place, numeric)
-        )
-    first = plain[0] if plain else patterns.index(numeric)
-    # A row that starts with a number is a roll with something wrong in it, and not a title.
-    while first and _is_number(rows[first - 1].cells[0]) and len(rows[first - 1].cells) <= max(numeric, default=0) + 1:
-        first -= 1
-    return first
+def _as_asked(table: Table, layout: Layout | None, wanted: Sequence[str]) -> Shape:
+    places = [table.place_of(name) for name in wanted]
+    if not is_distinct(places):
+        raise InputError("--column names the same column twice")
+    ends_with_counts = len(places) == 2 and labels.COUNT.search(table.heading(places[1]))
+    if layout == "tally" or (layout is None and ends_with_counts):
+        if len(places) != 2:
+            raise InputError(f"a tally takes two columns: {_CHOOSE_A_TALLY}")
+        return TallyDown(*places)
+    return Columns(places)
 
 
-def _starts_data(rows: Sequence[Row], patterns: list[tuple[int, ...]], place: int, numeric: tuple[int, ...]) -> bool:
-    """A title can have a number where the rolls are, but then a header with none follows it."""
-    return all(set(pattern) & set(numeric) for pattern in patterns[place : place + 2])
-
-
-def _column_named(name: str, names: Sequence[str]) -> int:
-    lowered = [one.lower() for one in names]
-    if name.lower() in lowered:
-        return lowered.index(name.lower())
-    if name.isdecimal() and len(name) < 6 and 1 <= int(name) <= len(names):
-        return int(name) - 1
-    raise unknown("column", name, names)
-
-
-def _counts_up(values: Sequence[int]) -> bool:
-    return len(values) > 1 and values[0] in (0, 1) and all(b == a + 1 for a, b in pairwise(values))
-
-
-def _choose_columns(
-    shape: Shape,
-    columns: dict[int, list[int]],
-    labels: dict[int, str],
-    layout: Layout | None,
-    expected: Die | None,
-    heading: str,
-) -> Shape:
-    places = list(columns)
-    if len(places) == 1 and layout == "tally":
-        raise InputError("a tally needs two columns, or two rows: the outcomes and their counts")
-    if len(places) > 1 and layout in (None, "tally"):
-        counts = [at for at in places if _COUNT_WORDS.search(labels[at]) and not _INDEX_WORDS.search(labels[at])]
-        if (
-            not counts
-            and _OUTCOME_WORDS.search(labels[places[0]])
-            and re.search(r"^(rolls|throws|total|#)", labels[places[1]])
-        ):
-            counts = [places[1]]
-        counts = [at for at in counts if len(counts) == 1 or at != places[0]]
-        if len(counts) > 1:
-            raise InputError(
-                "several columns hold counts: choose with --layout tally --column OUTCOMES --column COUNTS"
-            )
-        others = [at for at in places if at not in counts]
-        outcomes = next((at for at in others if _OUTCOME_WORDS.search(labels[at])), others[0])
-        distinct = len(set(columns[outcomes])) == len(columns[outcomes])
-        if counts and (distinct or not _counts_up(columns[counts[0]])):
-            return shape._replace(kind="tally down", columns=(outcomes, counts[0]))
-        named = any(_ROLL_WORDS.search(labels[at]) for at in places[1:])
-        first, second = (columns[at] for at in places[:2])
-        could_be = len(places) == 2 and distinct and not named
-        if layout or (could_be and (_COUNT_WORDS.search(heading) or _is_tally(first, second, expected, "columns"))):
-            return shape._replace(kind="tally down", columns=(places[0], places[1]))
-    for at in places[: len(places) - 1]:
-        is_index = _counts_up(columns[at]) and (
-            len(columns[at]) > 6 or labels[at] in ("roll", "throw") or (not labels[at] and layout is None)
-        )
-        if (_INDEX_WORDS.search(labels[at]) and not re.search(r"die|dice", labels[at])) or (
-            is_index and at == places[0] and layout is None
-        ):
-            places.remove(at)
-    last = places[-1]
-    if len(places) > 2 and all(
-        sum(parts) == total for total, *parts in zip(columns[last], *map(columns.__getitem__, places[:-1]))
-    ):
-        places.pop()
-    named_places = [at for at in places if _ROLL_WORDS.search(labels[at])]
-    return shape._replace(columns=tuple(named_places or places))
-
-
-def _is_tally(first: Sequence[int], second: Sequence[int], expected: Die | None, lines: str) -> bool:
-    """Two lists of numbers, the first without repeats. They could be a tally, or rolls, perhaps numbered."""
-    if len(first) < 2 or min(second) < 0:
+def _is_stream(table: Table) -> bool:
+    """Whether the rolls are run together, or one to a line, so that columns mean nothing."""
+    body = table.body
+    if table.width == 1 and table.numeric and labels.COUNT.search(table.heading(1)):
+        raise InputError(f"no rolls were found: the column {quote(table.heading(1))} is empty")
+    if table.width == 1 or table.width > MOST_DICE or not table.numeric:
+        return True
+    if table.header and len(table.header.cells) > 1 and len(body) > 1:
         return False
-    if expected is None:
-        could_be_tally = (
-            not _counts_up(first) or len(first) <= _LONGEST_DOUBTFUL_INDEX or len(first) == 100 or max(second) > 100
-        )
-        could_be_rolls = max(second) <= max(*first, 6) and min(second) >= min(*first, 1)
-        if not (first == sorted(first) or first == sorted(first, reverse=True) or max(second) > 20):
-            could_be_rolls = True
-    else:
-        could_be_tally = all(outcome in expected.weights or not count for outcome, count in zip(first, second))
-        highest = expected.outcomes[-1]
-        could_be_rolls = all(value <= highest and (value > 0 or value in expected.weights) for value in second)
-        if not could_be_tally and not could_be_rolls:
-            return len(first) <= len(expected.outcomes) + 2  # either way some roll is impossible, and will be named
-    if could_be_tally and could_be_rolls:
-        other = "two dice" if lines == "columns" else "rolls"
-        numbered = ", or --column 2 for numbered rolls" * (lines == "columns" and _counts_up(first))
+    if not all(map(is_plain, body)):
+        return False
+    if len(body) == 1:
+        return table.header is None
+    if any(cell and not is_number(cell) and re.search(r"\d", cell) for row in body for cell in row.cells):
+        return True  # a cell holds several rolls
+    is_ragged = len(set(map(number_places, body))) > 1
+    return is_ragged and not is_sequence(table.values(table.numeric[0]))
+
+
+def _refuse_counts_alone(table: Table, place: int) -> None:
+    """Counts whose outcomes are missing, or are words, must not pass for rolls."""
+    names_faces = all(labels.NAMED_FACE.match(row.text) for row in table.body)
+    if names_faces or (labels.COUNT.search(table.heading(place)) and len(table.body) <= MOST_DICE):
         raise InputError(
-            f"these two {lines} could be a tally of outcome and count, or {other}. Say which with --layout tally or "
-            f"--layout {'dice' if lines == 'columns' else 'rolls'}{numbered}"
+            "these look like counts, but no column gives their outcomes as plain numbers. Add one, or use "
+            "--layout rolls if they are rolls"
         )
-    return could_be_tally
 
 
-def _across(
-    rows: Sequence[Row], patterns: list[tuple[int, ...]], layout: Layout | None, expected: Die | None
-) -> Shape | None:
-    """A row of outcomes with a row of counts under it."""
-    long = [place for place, pattern in enumerate(patterns) if len(pattern) > 1]
-    if (
-        layout not in (None, "tally")
-        or len(long) < 2
-        or len(patterns[long[0]]) < 3 - (len(long) == 2 and not _is_plain(rows[long[0]]))
-    ):
+def _measured(table: Table) -> list[int]:
+    """The numeric columns, but for percentages and the like."""
+    return [place for place in table.numeric if not labels.DERIVED.search(table.heading(place))]
+
+
+def _tally_by_headings(table: Table) -> TallyDown | None:
+    places = [place for place in _measured(table) if not is_headed_as_index(table, place)]
+    counts = [place for place in places if labels.COUNT.search(table.heading(place))]
+    if counts == places:
+        counts = counts[1:]  # as in "hit count, frequency"
+    others = [place for place in places if place not in counts]
+    if not counts or not others:
         return None
-    top = long[0]
-    labelled = [place for place in long[1:] if _COUNT_WORDS.search(rows[place].cells[0].lower())]
-    if len(labelled) != 1 and len(long) != 2:
+    if len(others) > 1:
+        others = [place for place in others if labels.OUTCOME.search(table.heading(place))] or [
+            place for place in others if labels.is_heading(table.heading(place))
+        ]
+    if len(counts) > 1 or len(others) != 1:
+        raise InputError(f"several columns could make the tally ({table.listing(places)}): use {_CHOOSE_A_TALLY}")
+    return TallyDown(others[0], counts[0])
+
+
+def _tally_as_told(table: Table) -> TallyDown:
+    places = _measured(table)
+    if len(places) < 2:
+        raise InputError("a tally needs two columns, or two rows: the outcomes and their counts")
+    if len(places) > 2:
+        raise InputError(f"several columns could make the tally ({table.listing(places)}): use {_CHOOSE_A_TALLY}")
+    return _outcomes_first(table, *places)
+
+
+def _outcomes_first(table: Table, left: int, right: int) -> TallyDown:
+    """The counts may be on the left, as `uniq -c` prints them."""
+    on_left, on_right = table.values(left), table.values(right)
+    if is_distinct(on_right) and is_sequence(on_right) and not is_sequence(on_left) and max(on_left) > max(on_right):
+        return TallyDown(right, left)
+    return TallyDown(left, right)
+
+
+def _tally_by_numbers(table: Table, expected: Die | None) -> TallyDown | None:
+    places = _measured(table)
+    if len(places) < 2 or is_headed_as_index(table, places[0]) or _is_headed_as_rolls(table, places):
         return None
-    under = labelled[0] if len(labelled) == 1 else long[1]
-    shared = [at for at in patterns[top] if at < len(rows[under].cells)]
-    outcomes = [count_of(rows[top].cells[at]) or 0 for at in patterns[top]]
-    counts = [count_of(rows[under].cells[at]) or 0 for at in shared]
-    shape = Shape("tally across", top, (top, under))
-    if labelled or layout == "tally":
-        return shape
-    in_order = all(a < b for a, b in pairwise(outcomes)) or all(a > b for a, b in pairwise(outcomes))
-    return (
-        shape if in_order and len(counts) == len(outcomes) and _is_tally(outcomes, counts, expected, "rows") else None
+    tally = _outcomes_first(table, *places[:2])
+    pairs = table.full_rows(tally)
+    outcomes, counts = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    could_be = readings_of(outcomes, counts, expected)
+    is_said = is_distinct(outcomes) and _words_say_tally(table, tally)
+    if len(places) > 2:
+        if is_sequence(outcomes) and (is_said or (could_be.tally and not could_be.rolls)):
+            raise InputError(f"several columns could hold counts: use {_CHOOSE_A_TALLY}, or --layout dice")
+        return None
+    if could_be.tally and could_be.rolls and not is_said:
+        raise _tally_or_rolls(table, outcomes, places[1])
+    return tally if is_said or could_be.tally else None
+
+
+def _words_say_tally(table: Table, tally: TallyDown) -> bool:
+    if table.header:
+        return bool(labels.OUTCOME.search(table.heading(tally.outcomes)))
+    return bool(table.line_above and labels.COUNT.search(table.line_above.text))
+
+
+def _tally_or_rolls(table: Table, first: list[int], second_place: int) -> InputError:
+    readings = {"a tally of outcome and count": "--layout tally"}
+    if table.delimiter != PAIR and not (counts_up(first) and len(first) > 6):
+        readings["two dice"] = "--layout dice"
+    if table.delimiter == PAIR or counts_up(first) or is_sequence(first):
+        readings["numbered rolls"] = f"--column {second_place + 1}"
+    return InputError(
+        f"these two columns could be {', or '.join(readings)}. Say which with {' or '.join(readings.values())}"
     )
+
+
+def _is_headed_as_rolls(table: Table, places: Sequence[int]) -> bool:
+    """Whether the headings rule out a tally, as "red die, blue die" does and "face, red die" does not."""
+    first, second = (table.heading(place) for place in places[:2])
+    if labels.OUTCOME.search(first) and kind_of(first) != kind_of(second):
+        return False
+    return labels.is_heading(second) and not labels.MAYBE_COUNT.match(second)

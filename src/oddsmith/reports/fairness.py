@@ -6,7 +6,7 @@ from oddsmith import digits
 from oddsmith.dice import Die
 from oddsmith.experiments.expectations import assumed, check_possible
 from oddsmith.experiments.fit import LEVEL, POWER, Fairness, fairness
-from oddsmith.experiments.logs import RollLog, summed
+from oddsmith.experiments.logs import RollLog
 from oddsmith.notation.expression import Expression
 from oddsmith.render.cells import Chance, Shown
 from oddsmith.render.document import Block, Column, Document, Fact, Facts, Heading, Table, document
@@ -18,21 +18,21 @@ from oddsmith.reports.rolls import Labelled
 _MOST_DICE_APART = 12
 
 
-def _is_one_throw_a_row(log: RollLog, expected: Die) -> bool:
-    """Whether the columns are the dice of the expected sum, and not rolls of that sum."""
-    if log._sums is None or not all(total in expected.weights for total in log._sums):
-        return False
-    return max(log) * len(log._dice) <= expected.outcomes[-1] or not all(roll in expected.weights for roll in log)
+def _how_often(fit: Fairness) -> str:
+    if fit.method == "simulated" and fit.p_value < 1e-4:
+        return "less than once in 10,000 logs"
+    if fit.p_value <= 1e-9:
+        return "less than once in a billion logs"
+    return f"about once in {float(f'{1 / fit.p_value:.2g}'):,.0f} logs"
 
 
 def _verdict(fit: Fairness, name: str) -> str:
     if fit.p_value >= LEVEL:
         return f"These rolls give no reason to doubt {name}."
-    often = f"about once in {1 / fit.p_value:,.0f} logs" if fit.p_value > 1e-9 else "less than once in a billion logs"
-    often = "rarely if ever" if fit.method == "simulated" and fit.p_value < 1e-4 else often
+    luck = f"luck alone strays this far {_how_often(fit)}"
     if fit.p_value >= 0.01:
-        return f"These rolls cast some doubt on {name}, which is this far off {often}. More rolls would settle it."
-    return f"These rolls do not fit {name}, which is this far off {often}."
+        return f"These rolls cast some doubt on {name}: {luck}. More rolls would settle it."
+    return f"These rolls do not fit {name}: {luck}."
 
 
 def _blind_spot(fit: Fairness, places: int) -> str:
@@ -41,8 +41,8 @@ def _blind_spot(fit: Fairness, places: int) -> str:
         return "So few rolls could have missed a bias of any size."
     before, after = (Chance.of(chance).text(min(places, 1)) for chance in (usual, usual + fit.detectable_bias))
     return (
-        f"{digits.plural(fit.rolls, 'roll')} would catch an outcome coming up {after} of the time in place of {before} "
-        f"in {POWER:.0%} of tests. A smaller bias could well have been missed."
+        f"If an outcome came up {after} of the time in place of {before}, a log of this size would show it in "
+        f"{POWER:.0%} of tests. A smaller bias could well be missed."
     )
 
 
@@ -61,6 +61,21 @@ def _working(fit: Fairness) -> list[Block]:
     ]
 
 
+def _each_die(log: RollLog, expected: Die, pooled: Fairness) -> list[Block]:
+    if not 1 < len(log._dice) <= _MOST_DICE_APART:
+        return []
+    fits = {column: fairness(tally, expected) for column, tally in log._dice.items() if tally}
+    rows = [[column, one.rolls, Shown(p_text(one), one.p_value)] for column, one in fits.items()]
+    columns = [Column("column", "Each die alone"), Column("rolls", "Rolls"), Column("p_value", "p-value")]
+    blocks: list[Block] = [Table(columns, rows, "dice")]
+    # Of several dice one may look odd by luck, so each must clear a bar that is higher in proportion.
+    odd = [column for column, one in fits.items() if one.p_value < LEVEL / len(fits)]
+    if odd and pooled.p_value >= LEVEL:
+        verb = "does" if len(odd) == 1 else "do"
+        blocks.append(f"Taken alone, though, {digits.listing(odd, 'and')} {verb} not fit: pooling hides the bias.")
+    return blocks
+
+
 def fairness_report(
     title: str, read: Callable[[Die | None], RollLog], expect: Expression | None, display: Display
 ) -> Document:
@@ -68,8 +83,6 @@ def fairness_report(
     log = read(expect.die if expect else None)
     expression = expect or Expression(assumed(log))
     expected, name = expression.die, expression.text
-    if expect and _is_one_throw_a_row(log, expected):
-        log = summed(log)
     check_possible(log, expected, name)
     comparison = Comparison.of(Labelled(name, expected), log)
     fit, table = comparison.fit, comparison.table(display)
@@ -84,15 +97,7 @@ def fairness_report(
     blocks: list[Block] = [Facts(about), *log.notes, table, *comparison.pooling_notes(display)]
     blocks += [Facts([*comparison.test_facts(), Fact("detectable_bias", "", fit.detectable_bias)])]
     blocks += [f"{verdict} {_blind_spot(fit, display.digits)}"]
-    if 1 < len(log._dice) <= _MOST_DICE_APART:
-        fits = {column: fairness(tally, expected) for column, tally in log._dice.items() if tally}
-        rows = [[column, one.rolls, Shown(p_text(one), one.p_value)] for column, one in fits.items()]
-        columns = [Column("column", "Each die alone"), Column("rolls", "Rolls"), Column("p_value", "p-value")]
-        blocks.append(Table(columns, rows, "dice"))
-        if fit.p_value >= LEVEL and (
-            odd := [column for column, one in fits.items() if one.p_value < LEVEL / len(fits)]
-        ):
-            blocks.append(f"Taken alone, though, {digits.listing(odd, 'and')} does not fit: pooling hides its bias.")
+    blocks += _each_die(log, expected, fit)
     return document(
         "fairness",
         title,

@@ -1,0 +1,100 @@
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+WELDON = Path(__file__).parents[2] / "examples" / "weldon.csv"
+PAIRS = [(a, b) for a in range(1, 7) for b in range(1, 7)] * 3
+
+
+@pytest.fixture
+def log(tmp_path):
+    def write(text):
+        (tmp_path / "log.csv").write_text(text, encoding="utf-8")
+        return tmp_path / "log.csv"
+
+    return write
+
+
+@pytest.fixture
+def answer(oddsmith_cli):
+    def as_json(*arguments):
+        status, out, err = oddsmith_cli(*arguments, "--format", "json")
+        assert status == 0, err
+        return json.loads(out)
+
+    return as_json
+
+
+def two_dice(pairs=PAIRS):
+    return "red,blue\n" + "".join(f"{a},{b}\n" for a, b in pairs)
+
+
+def test_weldons_dice(answer):
+    report = answer("fair", WELDON, "--expect", "12d6cs>=5")
+    assert (report["rolls"], report["degrees_of_freedom"], report["method"]) == (26306, 10, "chi-square")
+    assert report["statistic"] == pytest.approx(35.49, abs=0.005)
+    assert report["p_value"] == pytest.approx(0.000103, abs=5e-7)
+    assert [report["outcomes"][-1][key] for key in ("outcome", "through", "observed")] == [10, 12, 18]
+    assert "do not fit" in report["verdict"] and "9,700" in report["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("rolls", "dice"),
+    [([1, 5, 3], "d6"), ([1, 17, 3], "d20"), ([a + b for a, b in PAIRS], "2d6"), ([0, 9, 4], "d{0..9}")],
+)
+def test_it_says_what_it_assumed(rolls, dice, log, answer):
+    report = answer("fair", log("\n".join(map(str, rolls))))
+    assert (report["expected"], report["assumed"], report["rolls"]) == (dice, True, len(rolls))
+
+
+def test_two_columns_are_pooled_or_added_up(log, answer):
+    pooled, added = answer("fair", log(two_dice())), answer("fair", log(two_dice()), "--expect", "2d6")
+    assert (pooled["rolls"], pooled["expected"], [die["column"] for die in pooled["dice"]]) == (
+        216,
+        "d6",
+        ["red", "blue"],
+    )
+    assert (added["rolls"], added["statistic"]) == (108, pytest.approx(0))
+
+
+def test_opposite_biases_are_not_hidden_by_pooling(log, oddsmith_cli):
+    out = oddsmith_cli("fair", log(two_dice([(1, 4), (2, 6), (3, 5)] * 20))).out
+    assert "red and blue do not fit" in " ".join(out.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "expect", "message"),
+    [
+        ("roll\n3\n\n7\n2\n", "d6", "line 4: 7 is impossible for d6"),
+        (two_dice([*PAIRS, (6, 66)]), "2d6", "line 110: 72 is impossible for 2d6"),
+        ("1,20\n2,31\n3,18\n4,22\n5,20\n6,19\n7,12\n", "d6", "line 7: 7 is impossible"),
+    ],
+)
+def test_an_impossible_roll_is_given_with_its_line(text, expect, message, log, oddsmith_cli):
+    status, out, err = oddsmith_cli("fair", log(text), "--expect", expect)
+    assert (status, out) == (2, "") and message in err
+
+
+def test_standard_input(monkeypatch, answer):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"1 2 6 6\n")))
+    assert answer("fair", "-")["rolls"] == 4
+
+
+def test_the_chart(log, tmp_path, oddsmith_cli):
+    assert oddsmith_cli("fair", log(two_dice()), "--plot", tmp_path / "chart.svg").status == 0
+    assert "log.csv against d6" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "rolls"),
+    [
+        (two_dice(), 216),
+        ("\n".join(str(a + b) for a, b in PAIRS), 108),
+        ("".join(f"{total};{6 - abs(total - 7)}\n" for total in range(2, 13)), 36),
+    ],
+)
+def test_craps_reads_the_same_logs(text, rolls, log, answer):
+    report = answer("craps", "--log", log(text))
+    assert (report["log_rolls"], report["log_p_value"]) == (rolls, pytest.approx(1))
