@@ -98,3 +98,8 @@ def test_the_chart(log, tmp_path, oddsmith_cli):
 def test_craps_reads_the_same_logs(text, rolls, log, answer):
     report = answer("craps", "--log", log(text))
     assert (report["log_rolls"], report["log_p_value"]) == (rolls, pytest.approx(1))
+
+
+def test_a_short_log_of_two_dice_may_start_one_to_six(oddsmith_cli, tmp_path):
+    (log := tmp_path / "pairs.csv").write_text("1,3\n2,5\n3,2\n4,6\n5,1\n6,4\n")
+    assert "the total of each row's 2 dice" in oddsmith_cli("fair", log, "--expect", "2d6").out

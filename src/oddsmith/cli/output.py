@@ -17,8 +17,8 @@ from oddsmith.render.chart import check_destination
 from oddsmith.render.document import Document
 from oddsmith.reports.display import Display, Simulation, View
 
-OUTPUT_GROUP = Group("Output and limits", sort_key=9)
-_WHAT_IF = Group("What if", sort_key=8)
+OUTPUT_GROUP = Group("Output and limits")
+_WHAT_IF = Group("What if")
 
 Taker = Callable[["Printing", Callable[[Display], Document]], None]
 _taker: ContextVar[Taker | None] = ContextVar("taker", default=None)

@@ -46,7 +46,9 @@ def _is_bookkeeping(table: Table, place: int) -> bool:
     if place == table.numeric[0] and is_sequence(values) and _outruns_the_rest(table, values):
         return True
     if place == table.numeric[0] and counts_up(values):
-        return bool(labels.ROLL.fullmatch(heading)) or table.delimiter == PAIR or len(values) > 4
+        # A d6 can show 1 to 6 in turn, and so short a run is an index only if the next column outgrows it.
+        unlike = len(values) > 4 and any(max(table.values(other), default=0) > 6 for other in table.numeric[1:])
+        return bool(labels.ROLL.fullmatch(heading)) or table.delimiter == PAIR or unlike
     return not table.header and len(values) > 12 and is_sorted(values)  # such as the number of the session
 
 

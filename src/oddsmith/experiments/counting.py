@@ -208,6 +208,7 @@ class ColumnCounter(RollCounter):
     def _reading(self) -> str:
         table, places = self._table, self._places
         if len(places) > 1:
-            return f"a column per die ({table.listing(places)}), and every number is one roll"
+            named = table.listing(places) if table.header or len(places) < 4 else f"{len(places)} columns"
+            return f"a column per die ({named}), and every number is one roll"
         heading = table.heading(places[0])
         return f"one roll a row, under {quote(heading)}" if heading else f"one roll a row, in column {places[0] + 1}"

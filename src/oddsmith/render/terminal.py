@@ -17,6 +17,7 @@ Line = list[tuple[str, str]]
 _PROSE_WIDTH = 80  # in a pipe too, which often ends on a screen
 _UNLIMITED = 10**9
 _BAR_WIDTH, _NARROWEST_BAR = 30, 6
+_MOST_SPACES_IN_A_FIGURE = 14
 _GAP = "  "
 
 
@@ -69,12 +70,23 @@ def _block(block: Block, places: int, width: int) -> list[Line]:
         case Formula():
             return _wrapped(block.text, width, "cyan", indent="    ")
         case Facts():
-            pairs = [(printable(label), printable(value)) for label, value in block.texts(places)]
-            room = max((_width(label) for label, _ in pairs), default=0)
-            return [[(_padded(label, room, False) + _GAP, "bold"), (value, "")] for label, value in pairs]
+            return _facts(block, places, width)
         case Table():
             return _table(block, places, width)
     return _wrapped(block, width, "")
+
+
+def _facts(facts: Facts, places: int, width: int) -> list[Line]:
+    pairs = [(printable(label), value) for label, value in facts.texts(places)]
+    room = max((_width(label) for label, _ in pairs), default=0)
+    lines: list[Line] = []
+    for label, value in pairs:
+        # A figure stays on one line, for grep; only a sentence is wrapped.
+        is_sentence = value.count(" ") > _MOST_SPACES_IN_A_FIGURE
+        left = max(min(width, _PROSE_WIDTH) - room - len(_GAP), 30)
+        for place, row in enumerate(_wrapped(value, left, "") if is_sentence else [[(printable(value), "")]]):
+            lines.append([(_padded("" if place else label, room, False) + _GAP, "bold"), *row])
+    return lines
 
 
 def _wrapped(text: str, width: int, style: str, indent: str = "") -> list[Line]:

@@ -20,7 +20,7 @@ _ALARM = 0.001  # at LEVEL, one honest simulation in twenty would be called wron
 _METHODS = {
     "chi-square": "from the chi-square distribution",
     "exact": "exact, over every possible tally",
-    "simulated": "from simulated tallies, as the chi-square approximation is poor here",
+    "simulated": "from simulated tallies, as the sample is too small for the chi-square distribution",
 }
 
 
