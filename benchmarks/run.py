@@ -11,7 +11,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from harness import describe, measure
 
-SUITES = ["sums", "pools", "games", "craps", "experiments", "anydice"]
+SUITES = ["sums", "pools", "games", "craps", "experiments", "anydice", "web"]
 PEERS = ["icepool", "dyce", "stormpy", "crapssim"]
 
 

@@ -3,7 +3,10 @@
 import asyncio
 import contextlib
 import json
+import os
 import socket
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from importlib.resources import files
 
@@ -13,33 +16,65 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from oddsmith.errors import InputError, unknown
-from oddsmith.render.chart import javascript
+from oddsmith.errors import InputError, OddsmithError, printable, shorten, unknown
 from oddsmith.web import forms
-from oddsmith.web.guard import Guard, response_of
+from oddsmith.web.guard import HEADERS, Guard, response_of
 from oddsmith.web.questions import QUESTIONS, refusal
 from oddsmith.web.workers import Allowance, Workers
 
 LARGEST_REQUEST = 2 << 20
 _SENDING_SECONDS = 30
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_PRINT_LIBRARY = "import sys, oddsmith.render.chart as chart; sys.stdout.buffer.write(chart.javascript().encode())"
+
+
+def _chart_library() -> bytes:
+    """Fetched by a process of its own: vl-convert aborts under a cap on address space, and never frees its memory."""
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", _PRINT_LIBRARY],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+    if done.returncode == 0:
+        return done.stdout
+    if sys.platform != "win32":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+            raise OddsmithError(
+                "the playground cannot start under this limit on address space (ulimit -v): vl-convert, which supplies "
+                "its charts, reserves far more than it uses. Start it without the limit; --max-memory limits its work"
+            )
+    last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"exit status {done.returncode}"
+    raise OddsmithError(f"vl-convert, which supplies the playground's charts, failed: {printable(shorten(last_words))}")
 
 
 def _assets() -> dict[str, bytes]:
     """Everything that can be fetched, read once. A request only ever picks from this."""
     assets = {one.name: one.read_bytes() for one in (files("oddsmith.web") / "static").iterdir() if one.is_file()}
     description = json.dumps(forms.description() | {"largest_request": LARGEST_REQUEST})
-    return assets | {"vega.js": javascript().encode(), "tabs.js": f"export default {description};".encode()}
+    return assets | {"vega.js": _chart_library(), "tabs.js": f"export default {description};".encode()}
 
 
 async def _body_of(request: Request) -> bytes | None:
+    """None if it is too large."""
+    if int(request.headers.get("content-length", 0)) > LARGEST_REQUEST:
+        return None
     body = bytearray()
     async for part in request.stream():
         body += part
         if len(body) > LARGEST_REQUEST:
             return None
     return bytes(body)
+
+
+async def _departure_of(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 def application(workers: Workers, host: str) -> ASGIApp:
@@ -65,10 +100,24 @@ def application(workers: Workers, host: str) -> ASGIApp:
             return response_of(
                 refusal(413, f"The page takes up to {LARGEST_REQUEST >> 20} MB; the command line, more.")
             )
-        return response_of(await workers.ask(name, body, request.is_disconnected))
+        departure = asyncio.create_task(_departure_of(request))
+        try:
+            return response_of(await workers.ask(name, body, departure.done))
+        finally:
+            departure.cancel()
 
     routes = [Route("/", asset), Route("/static/{name}", asset), Route("/api/{name}", question, methods=["POST"])]
     return Guard(Starlette(routes=routes), host)
+
+
+class _Protocol(H11Protocol):
+    def send_400_response(self, msg: str) -> None:
+        """What is not HTTP never reaches the guard, so its answer gets the guard's headers here."""
+        reply = refusal(400, "The request is not HTTP.")
+        headers = HEADERS | {"Content-Type": reply.media_type, "Content-Length": len(reply.body), "Connection": "close"}
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        self.transport.write(f"HTTP/1.1 400 Bad Request\r\n{lines}\r\n".encode() + reply.body)
+        self.transport.close()
 
 
 class _Server(uvicorn.Server):
@@ -93,21 +142,31 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
+def _page_address(host: str, port: int) -> str:
+    host = _LOOPBACK_OF.get(host, host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
 def serve(host: str, port: int, workers: int, allowance: Allowance, on_ready: Callable[[str], None]) -> None:
     """Run until the process is ended. `on_ready` gets the page's address once the workers are warm."""
 
     async def run(listener: socket.socket) -> None:
+        address, bound_port = listener.getsockname()[:2]
+        name = address if address in _LOOPBACK_OF else host  # "0" and "::0" also mean every address
         pool = Workers(workers, allowance)
         try:
-            starting = asyncio.create_task(pool.start())
-            await asyncio.sleep(0)
-            app = await asyncio.to_thread(application, pool, host)
-            await starting
-            shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-            on_ready(f"http://{shown}:{listener.getsockname()[1]}/")
+            app, _ = await asyncio.gather(asyncio.to_thread(application, pool, name), pool.start())
             config = uvicorn.Config(
-                app, log_level="warning", lifespan="off", ws="none", proxy_headers=False, server_header=False
+                app,
+                http=_Protocol,
+                ws="none",
+                lifespan="off",
+                log_level="error",
+                proxy_headers=False,
+                server_header=False,
             )
+            config.load()  # or the first request waits for it
+            on_ready(_page_address(name, bound_port))
             await _Server(config).serve([listener])
         finally:
             pool.stop()

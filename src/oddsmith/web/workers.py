@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+import signal
 import sys
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import resource_tracker
 from typing import Any, NamedTuple
 
 from oddsmith import budget, processes
@@ -19,6 +21,13 @@ _MOST_WAITING = 200
 _LOOK_EVERY = 0.25
 _STARTING_SECONDS = 120
 _WARMED_BY = ("dice", "anydice", "craps", "risk", "fair")
+_PR_SET_PDEATHSIG = 1
+
+_BUSY = refusal(503, "Oddsmith is busy with other questions. Try again in a moment.")
+_WITHDRAWN = refusal(499, "The question was withdrawn.")
+_DIED = refusal(503, "The worker stopped before it had an answer, perhaps for want of memory.")
+_OUT_OF_MEMORY = refusal(422, "That needed more memory than the page allows. Try something smaller.")
+_OWN_FAULT = refusal(500, "Oddsmith met a fault of its own. The terminal that runs it has the details.")
 
 
 class Allowance(NamedTuple):
@@ -34,55 +43,86 @@ def _peak_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def _work(connection: Any, allowance: Allowance) -> None:
+@contextlib.contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process started inside gets Ctrl-C only once it asks for it, and so prints no traceback of its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting this would release the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _confine(memory: int) -> None:
     processes.become_worker()
-    if sys.platform == "linux":  # behind the budget, in case some job outruns its estimate
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    if sys.platform == "linux":
+        import ctypes
         import resource
 
-        with contextlib.suppress(ValueError):  # the server was started under a lower limit still
-            resource.setrlimit(resource.RLIMIT_AS, (allowance.memory + _LIBRARY_BYTES,) * 2)
+        # The thread that follows the parent cannot run during a long FLINT call; the kernel can.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+        # Behind the budget, in case some job outruns its estimate. A lower limit from outside stays.
+        outside = [limit for limit in resource.getrlimit(resource.RLIMIT_AS) if limit != resource.RLIM_INFINITY]
+        cap = min(memory + _LIBRARY_BYTES, sys.maxsize, *outside)
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+
+
+def _reply_to(question: str, body: bytes) -> Reply:
+    try:
+        return answer(question, body)
+    except MemoryError:
+        return _OUT_OF_MEMORY
+    except Exception:
+        traceback.print_exc()
+        return _OWN_FAULT
+
+
+def _work(connection: Any, allowance: Allowance) -> None:
+    _confine(allowance.memory)
     import oddsmith.craps.night.vectors  # noqa: F401 (loads scipy before any request waits for it)
 
     for question in _WARMED_BY:
-        answer(question, b"{}")
+        _reply_to(question, b"{}")  # a fault in one report must not keep every worker from starting
     warm_bytes = _peak_bytes()
     with (
         budget.limits(allowance.memory, max(1, int(allowance.seconds * _STEPS_PER_SECOND))),
-        contextlib.suppress(EOFError, OSError),
+        contextlib.suppress(EOFError, OSError, MemoryError),
     ):
-        connection.send(None)
+        connection.send(True)
         while True:
-            request, spent = connection.recv(), False
-            try:
-                reply = answer(*request)
-            except MemoryError:
-                reply, spent = (
-                    refusal(422, "That needed more memory than the page allows. Try something smaller."),
-                    True,
-                )
-            except Exception:
-                traceback.print_exc()
-                reply = refusal(500, "Oddsmith met a fault of its own. The terminal that runs it has the details.")
-            connection.send((reply, spent or _peak_bytes() - warm_bytes > _RETIRE_ABOVE_BYTES))
+            reply = _reply_to(*connection.recv())
+            connection.send((reply, reply is _OUT_OF_MEMORY or _peak_bytes() - warm_bytes > _RETIRE_ABOVE_BYTES))
 
 
 class _Worker:
+    """`is_warm` and `ask` block, so they run in a thread. Killing the process ends their wait."""
+
     def __init__(self, allowance: Allowance) -> None:
         self.connection, theirs = processes.CONTEXT.Pipe()
         self.process = processes.CONTEXT.Process(target=_work, args=(theirs, allowance), daemon=True)
-        self.process.start()
-        theirs.close()
+        with theirs, _ctrl_c_held():
+            self.process.start()
 
-    def ask(self, request: tuple[str, bytes]) -> tuple[Reply, bool]:
-        """The reply, and whether the worker should now retire. Killing the process ends the wait."""
-        self.connection.send(request)
-        reply: tuple[Reply, bool] = self.connection.recv()
-        return reply
+    def is_warm(self) -> bool:
+        try:
+            return bool(self.connection.poll(_STARTING_SECONDS) and self.connection.recv())
+        except (EOFError, OSError):
+            return False
 
-    def end(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.connection.close()
+    def ask(self, question: str, body: bytes) -> tuple[Reply, bool]:
+        """The reply, and whether the worker should now retire."""
+        try:
+            self.connection.send((question, body))
+            reply, retires = self.connection.recv()
+        except (EOFError, OSError):
+            return _DIED, True
+        return reply, retires
 
 
 class Workers:
@@ -90,7 +130,7 @@ class Workers:
         self._count, self._allowance = count, allowance
         self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
         self._all: set[_Worker] = set()
-        self._threads = ThreadPoolExecutor(2 * count + 2)
+        self._threads = ThreadPoolExecutor(count)  # no worker needs two at once
         self._replacing: set[asyncio.Task[None]] = set()
         self._waiting = 0
 
@@ -98,10 +138,8 @@ class Workers:
         return asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
 
     async def start(self) -> None:
-        try:
-            await asyncio.gather(*(self._hire() for _ in range(self._count)))
-        except (EOFError, OSError):
-            raise OddsmithError("the worker processes did not start") from None
+        if not all(await asyncio.gather(*(self._hire() for _ in range(self._count)))):
+            raise OddsmithError("the worker processes did not start. Try fewer with --workers")
 
     def stop(self) -> None:
         for task in self._replacing:
@@ -110,65 +148,81 @@ class Workers:
             worker.process.kill()
         self._threads.shutdown(wait=False)
 
-    async def _hire(self) -> None:
-        self._all.add(worker := _Worker(self._allowance))
+    async def _hire(self) -> bool:
         try:
-            await asyncio.wait_for(self._in_thread(worker.connection.recv), _STARTING_SECONDS)
-        except (EOFError, OSError):
-            await self._dismiss(worker)
-            raise
-        self._idle.put_nowait(worker)
+            self._all.add(worker := _Worker(self._allowance))
+        except OSError:  # no more processes or descriptors for now
+            return False
+        if await self._in_thread(worker.is_warm):
+            self._idle.put_nowait(worker)
+            return True
+        await self._dismiss(worker)
+        return False
 
     async def _dismiss(self, worker: _Worker, asked: "asyncio.Future[Any] | None" = None) -> None:
         worker.process.kill()
         if asked:  # its thread must let go of the pipe before that is closed
-            await asyncio.gather(asked, return_exceptions=True)
-        await self._in_thread(worker.end)
+            await asyncio.wait([asked])
+        await self._in_thread(worker.process.join)
         self._all.discard(worker)
+        worker.connection.close()
+        worker.process.close()
 
     def _replace(self, worker: _Worker, asked: "asyncio.Future[Any] | None" = None) -> None:
         async def replace() -> None:
             await self._dismiss(worker, asked)
-            while True:
-                with contextlib.suppress(EOFError, OSError):
-                    return await self._hire()
+            while not await self._hire():
                 await asyncio.sleep(1)
 
         self._replacing.add(task := asyncio.create_task(replace()))
         task.add_done_callback(self._replacing.discard)
 
-    async def _free_worker(self) -> _Worker:
+    async def _living_worker(self) -> _Worker:
+        while not (worker := await self._idle.get()).process.is_alive():
+            self._replace(worker)
+        return worker
+
+    async def _free_worker(self, is_abandoned: Callable[[], bool]) -> _Worker | Reply:
+        """A worker, or why there is none. Nobody waits for ever, even if no worker can be started any more."""
+        if self._waiting >= _MOST_WAITING:
+            return _BUSY
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + self._allowance.seconds + _STARTING_SECONDS
+        turn, taken = asyncio.create_task(self._living_worker()), False
         self._waiting += 1
         try:
-            while not (worker := await self._idle.get()).process.is_alive():
-                self._replace(worker)
-            return worker
+            while clock() < deadline:
+                await asyncio.wait([turn], timeout=_LOOK_EVERY)
+                if is_abandoned():
+                    return _WITHDRAWN
+                if taken := turn.done():
+                    return turn.result()
+            return _BUSY
         finally:
             self._waiting -= 1
+            if not taken and not turn.cancel() and not turn.cancelled():  # its turn came as it was leaving
+                self._idle.put_nowait(turn.result())
 
-    async def ask(self, question: str, body: bytes, is_abandoned: Callable[[], Awaitable[bool]]) -> Reply:
+    async def ask(self, question: str, body: bytes, is_abandoned: Callable[[], bool]) -> Reply:
         """A long job that nobody waits for any more is stopped, so that typing ahead cannot tie up every worker."""
         assert question in QUESTIONS
-        if self._waiting >= _MOST_WAITING:
-            return refusal(503, "Oddsmith is busy with other questions. Try again in a moment.")
-        worker = await self._free_worker()
-        asked, keeps_worker = None, False
+        if isinstance(worker := await self._free_worker(is_abandoned), Reply):
+            return worker
+        clock = asyncio.get_running_loop().time
+        asked, started, retires = None, clock(), True
         try:
-            if keeps_worker := await is_abandoned():
-                return refusal(499, "The question was withdrawn.")
-            clock = asyncio.get_running_loop().time
-            asked, started = self._in_thread(worker.ask, (question, body)), clock()
+            asked = self._in_thread(worker.ask, question, body)
             while not (await asyncio.wait([asked], timeout=_LOOK_EVERY))[0]:
-                if clock() - started >= self._allowance.seconds:
-                    limit = f"{self._allowance.seconds:g} seconds"
+                if clock() - started >= (seconds := self._allowance.seconds):
+                    limit = f"{seconds:g} second{'s' * (seconds != 1)}"
                     return refusal(422, f"That took more than the page's limit of {limit}. Try something smaller.")
                 # A job of under a second is left to finish, as starting a worker would take longer.
-                if clock() - started >= 1 and await is_abandoned():
-                    return refusal(499, "The question was withdrawn.")
+                if clock() - started >= 1 and is_abandoned():
+                    return _WITHDRAWN
             reply, retires = asked.result()
-            keeps_worker = not retires
             return Reply(*reply)
-        except (EOFError, OSError):
-            return refusal(500, "The worker stopped before it had an answer, perhaps for want of memory.")
         finally:
-            self._idle.put_nowait(worker) if keeps_worker else self._replace(worker, asked)
+            if retires:
+                self._replace(worker, asked)
+            else:
+                self._idle.put_nowait(worker)
