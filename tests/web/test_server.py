@@ -149,6 +149,14 @@ def test_a_request_that_stops_half_way_holds_no_worker(server):
         assert server.ask("dice").status == 200
 
 
+def test_a_large_job_leaves_no_memory_behind(server):
+    [worker] = server.workers()
+    before = worker.memory_info().rss
+    assert server.ask("dice", {"expressions": "9000000d1000000"}).status == 422  # once it has built a d1000000
+    assert server.ask("dice").status == 200
+    assert worker.memory_info().rss - before < 40 << 20
+
+
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_bad_json_is_refused(server, question):
     for body in [b"", b"{", b"[]", b"null", b"\xff\xfe\0", b"[" * 100_000, b'{"digits": %s}' % (b"9" * 5000)]:

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import gc
 import signal
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +19,7 @@ from oddsmith.web.questions import QUESTIONS, Reply, answer, refusal
 _STEPS_PER_SECOND = 10_000_000
 _LIBRARY_BYTES = 2 << 30  # address space that numpy, scipy and FLINT map, beyond a job's own
 _RETIRE_ABOVE_BYTES = 400 << 20  # a worker that has grown this large makes way for a fresh one
+_TIDY_AFTER_SECONDS = 0.1
 _MOST_WAITING = 200
 _LOOK_EVERY = 0.25
 _STARTING_SECONDS = 120
@@ -90,14 +93,18 @@ def _work(connection: Any, allowance: Allowance) -> None:
     for question in _WARMED_BY:
         _reply_to(question, b"{}")  # a fault in one report must not keep every worker from starting
     warm_bytes = _peak_bytes()
+    gc.freeze()  # so that a collection need not walk the libraries
     with (
         budget.limits(allowance.memory, max(1, int(allowance.seconds * _STEPS_PER_SECOND))),
         contextlib.suppress(EOFError, OSError, MemoryError),
     ):
         connection.send(True)
         while True:
-            reply = _reply_to(*connection.recv())
+            request, started = connection.recv(), time.process_time()
+            reply = _reply_to(*request)
             connection.send((reply, reply is _OUT_OF_MEMORY or _peak_bytes() - warm_bytes > _RETIRE_ABOVE_BYTES))
+            if time.process_time() - started > _TIDY_AFTER_SECONDS:
+                gc.collect()  # a large job can leave its tables in cycles, which an idle process never collects
 
 
 class _Worker:
