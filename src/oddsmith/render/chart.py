@@ -9,13 +9,15 @@ from typing import Any
 from oddsmith.errors import InputError, OddsmithError, missing_extra
 
 SUFFIXES = (".png", ".svg", ".pdf", ".html")
-_VEGA_LITE = "5.21"
+_VEGA_LITE = "6.1"  # the converter's Vega is 6; the specifications keep to what notebooks' version 5 knows too
 
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title></head><body>
 <div id="chart"></div>
 <script>{library}</script>
-<script>vegaEmbed("#chart", {spec}, {{ast: true, renderer: "svg", actions: {{editor: false}}}});</script>
+<script>
+vegaEmbed("#chart", {spec}, {{mode: "vega-lite", ast: true, renderer: "svg", actions: {{editor: false}}}});
+</script>
 </body></html>
 """
 
@@ -62,7 +64,8 @@ class Chart:
     def _encoded(self, suffix: str) -> bytes:
         if suffix == ".html":
             title = html.escape(self.spec["title"]["text"])
-            spec = json.dumps(self.spec).replace("<", "\\u003c")
+            unversioned = {key: value for key, value in self.spec.items() if key != "$schema"}
+            spec = json.dumps(unversioned).replace("<", "\\u003c")
             return _PAGE.format(title=title, library=javascript().replace("</script", "<\\/script"), spec=spec).encode()
         convert = getattr(converter(), f"vegalite_to_{suffix[1:]}")
         picture = convert(self.spec, vl_version=_VEGA_LITE, **({"scale": 2} if suffix == ".png" else {}))

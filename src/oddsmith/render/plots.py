@@ -10,6 +10,7 @@ from oddsmith.render.chart import Chart
 _COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7F7F7F", "#C9B800"]
 _DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3]]
 _MARKED_POINTS = 60
+_FEWEST_BANDS = 4  # fewer bars than this are no wider for it
 
 Mark = Literal["bar", "line", "step", "step-before", "step-after", "point"]
 
@@ -91,7 +92,7 @@ def series_chart(
     numeric = not any(isinstance(value, str) for value in xs)
     across = _measure("x", x._replace(from_zero=False), xs) if numeric else _categories("x", x, [*map(_text, xs)])
     colours = [_COLOURS[place % len(_COLOURS)] for place in range(len(series))]
-    legend = {"title": None, "columns": 4 if max(map(len, labels), default=0) < 22 else 2, "symbolOpacity": 1}
+    legend = _legend(labels, series)
     encoding: dict[str, Any] = {
         "x": across,
         "y": _measure("y", y, [point[1] for one in series for point in one.points]) | {"stack": None},
@@ -102,6 +103,10 @@ def series_chart(
     barred = [point[0] for one in series if one.mark == "bar" for point in one.points]
     if not numeric and len(set(barred)) < len(barred):  # bars that share a category stand side by side
         encoding["xOffset"] = {"field": "series", "scale": {"domain": labels}}
+    if not numeric and barred and (count := len(across["scale"]["domain"])) < _FEWEST_BANDS:
+        across["scale"]["paddingOuter"] = (_FEWEST_BANDS - count) / 2
+    if len(xs) == len(barred) == 1 and y.percent and series[0].points and 0 <= series[0].points[0][1] <= 1:
+        encoding["y"]["scale"]["domain"] = [0, 1]  # or a lone chance would fill the chart, however small
     layers: list[dict[str, Any]] = []
     for place, (label, one) in enumerate(zip(labels, series)):
         fields = [dict(zip(("x", "y", "low", "high"), point), series=label) for point in one.points]
@@ -114,6 +119,16 @@ def series_chart(
         dashed = {"type": "rule", "strokeDash": [4, 4], "color": "#888"}
         layers.append({"data": {"values": [{"x": at} for at in rules]}, "mark": dashed, "encoding": {"x": across}})
     return _frame(title, subtitle, {"layer": layers})
+
+
+def _legend(labels: Sequence[str], series: Sequence[Series]) -> dict[str, Any]:
+    columns = 4 if max(map(len, labels), default=0) < 22 else 2
+    legend = {"title": None, "columns": columns, "symbolOpacity": 1, "symbolLimit": len(_COLOURS) * len(_DASHES)}
+    if all(one.mark in ("bar", "point") for one in series[len(_COLOURS) :]):
+        return legend
+    # The colours repeat, so each entry shows a piece of its line.
+    dash = {"expr": f"{_DASHES}[floor(datum.index / {len(_COLOURS)}) % {len(_DASHES)}]"}
+    return legend | {"symbolType": "stroke", "symbolSize": 700, "symbolStrokeWidth": 2.5, "symbolDash": dash}
 
 
 def _mark(series: Series, place: int) -> dict[str, Any]:
