@@ -27,6 +27,8 @@ class Field:
     choices: Sequence[str] = ()
     hint: str = ""
     when: When = field(default_factory=dict)
+    is_display: bool = False
+    """The fields that only change how an answer is shown stand together, after the others."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,9 @@ def _view(**when: Sequence[str]) -> Field:
 
 
 _DISPLAY = (
-    Field("explain", "Show the working", "check"),
-    Field("all", "List every row", "check"),
-    Field("digits", "Decimal places", "number", "2"),
+    Field("explain", "Show the working", "check", is_display=True),
+    Field("all", "List every row", "check", is_display=True),
+    Field("digits", "Decimal places", "number", "2", is_display=True),
 )
 
 _DICE = Tab(
@@ -77,13 +79,18 @@ _ATTACK = """function: attack ROLL:n against ARMOUR:n {
   result: 0
 }
 output [attack d20 against 15] named "plain"
-output [attack 1@2d20 against 15] named "with advantage"
+output [attack 1@2d20 against 15] named "advantage"
 """
-_SCORES = 'output 3d6 named "3d6"\noutput [highest 3 of 4d6] named "best 3 of 4d6"\n'
+_SCORES = 'output 3d6 named "3d6"\noutput [highest 3 of 4d6] named "best 3"\n'
 _ANYDICE = Tab(
     "anydice",
     "AnyDice",
-    [Field("program", "Program", "code", _SCORES), _view(), Field("summary", "Summary only", "check"), *_DISPLAY[1:]],
+    [
+        Field("program", "Program", "code", _SCORES),
+        _view(),
+        Field("summary", "Summary only", "check", is_display=True),
+        *_DISPLAY[1:],
+    ],
     {"anydice": {}},
     {
         "Ability scores": {"program": _SCORES},
@@ -113,7 +120,7 @@ _CRAPS = Tab(
         Field("shooters", "Shooters", "number", hint="no limit", when=_NIGHT),
         Field("goal", "Goal", "number", hint="none", when=_NIGHT),
         Field("stop_loss", "Stop-loss", "number", hint="none", when=_NIGHT),
-        _view(**_NIGHT),
+        replace(_view(**_NIGHT), default="at-least"),  # single results are too jagged to compare
         *_DISPLAY,
     ],
     {"craps": {"show": ["bets"]}, "craps-bets": {"show": ["bets"]}, "craps-session": _NIGHT},
@@ -121,7 +128,12 @@ _CRAPS = Tab(
         "Fair dice, explained": {"explain": "1"},
         "Twelve sides": {"sides": "12"},
         "Shaved dice": {"weights": "0.8,1,1,1,1,0.8"},
-        "A night of 200 rolls": {"show": "strategies", "strategies": "iron-cross,three-point-molly", "rolls": "200"},
+        "A night of 200 rolls": {
+            "show": "strategies",
+            "strategies": "iron-cross,three-point-molly",
+            "rolls": "200",
+            "view": "at-least",
+        },
         "Double or nothing": {"show": "strategies", "strategies": "pass,martingale", "rolls": "", "goal": "600"},
     },
 )
@@ -162,7 +174,7 @@ _GAMES = Tab(
             "ruin",
             Field("bankroll", "Bankroll", "number", "20"),
             Field("target", "Goal", "number", "40"),
-            Field("win", "Chance to win a bet", "text", "244/495"),
+            Field("win", "Chance to win", "text", "244/495"),
             Field("bet", "Flat bet", "number", "1", hint="best stakes"),
         ),
         *_DISPLAY,
@@ -177,13 +189,13 @@ _GAMES = Tab(
     },
 )
 
-_SHORT_LOG = "3 6 1 4 4 2 5 6 1 3\n2 5 5 1 6 4 3 2 6 1\n4 2 3 5 6 6 1 4 2 5\n"
+_SHORT_LOG = "3 6 1 4 4 2 5 6 1 3 2 6\n5 1 6 4 3 2 6 1 4 2 4\n5 6 6 1 4 2 2\n"
 _WELDON = [185, 1149, 3265, 5475, 6114, 5194, 3067, 1331, 403, 105, 14, 4, 0]
 _FAIR = Tab(
     "fair",
     "Fair?",
     [
-        Field("log", "Rolls, or a tally", "lines", _SHORT_LOG),
+        Field("log", "Rolls, or a tally", "lines", _SHORT_LOG, when={"file": [""]}),
         Field("file", "Or open a log (csv, txt, xlsx)", "file"),
         Field("expect", "What was rolled", hint="d20, 2d6, …"),
         Field("layout", "Layout", "menu", "automatic", ("automatic", "rolls", "dice", "sums", "tally")),

@@ -25,6 +25,7 @@ from oddsmith.reports.dice import dice_report
 from oddsmith.reports.display import Display
 from oddsmith.reports.fairness import fairness_report
 from oddsmith.web.forms import TABS
+from oddsmith.web.wording import for_the_page, without_flags
 
 _MOST_EXPRESSIONS = 24
 _LONGEST_PAGE = 8_000_000
@@ -102,6 +103,8 @@ def _craps(fields: Fields) -> Craps:
 def _session(fields: Fields) -> Document:
     if not fields.text("strategies"):
         raise InputError("choose a strategy")
+    if not fields.text("bankroll"):
+        raise InputError('"Bankroll" needs a number')
     unit = read_number(fields["unit"], "the unit bet")
     odds = (fields.text("odds") or "0").lower()
     odds += "x" * odds[-1].isdigit()
@@ -153,13 +156,13 @@ QUESTIONS: dict[str, Callable[[Fields], Document]] = {
 }
 
 
-def _page(document: Document) -> str:
+def _page(document: Document, question: str) -> str:
     try:
         chart = document._chart().spec if document._chart else None
     except InputError:  # nothing to draw
         chart = None
-    if len(html := document.to("html")) > _LONGEST_PAGE:
-        raise TooLarge("the answer is too long for a page. Download it as CSV, or list fewer rows")
+    if len(html := for_the_page(document, question).to("html")) > _LONGEST_PAGE:
+        raise TooLarge("the answer is too long for a page. List fewer rows, or use the command line")
     return json.dumps({"html": html, "chart": chart})
 
 
@@ -175,11 +178,14 @@ def answer(question: str, body: bytes) -> Reply:
         with budget.job():
             document = QUESTIONS[question](fields)
             return Reply(
-                200, _MEDIA_TYPES[wanted], (_page(document) if wanted == "page" else document.to(wanted)).encode()
+                200,
+                _MEDIA_TYPES[wanted],
+                (_page(document, question) if wanted == "page" else document.to(wanted)).encode(),
             )
     except InputError as error:
-        return refusal(400, str(error), error.line, error.column)
+        return refusal(400, without_flags(str(error), question), error.line, error.column)
     except TooLarge as error:
-        return refusal(422, f"Too large for the page; the command line takes larger jobs. Here, {error}")
+        cause = without_flags(str(error), question)
+        return refusal(422, f"Too large for the page; the command line takes larger jobs. Here, {cause}")
     except OddsmithError as error:
-        return refusal(422, str(error))
+        return refusal(422, without_flags(str(error), question))

@@ -106,9 +106,12 @@ function file(field, change) {
   });
   const show = (values) => {
     const name = values[field.name].slice(0, Math.max(0, values[field.name].lastIndexOf(":")));
+    const hadFocus = [input, close].includes(document.activeElement);
     close.hidden = !values[field.name];
     close.textContent = `Close ${name}`;
-    if (!values[field.name]) input.value = "";
+    input.parentNode.hidden = !close.hidden;
+    input.value = "";
+    if (hadFocus) (close.hidden ? input : close).focus();
   };
   return { node: element("div", { className: "field wide" }, labelled(field, input), close, remark), show };
 }
@@ -125,7 +128,12 @@ export const controls = {
   menu(field, change) {
     const menu = element("select", { name: field.name }, ...field.choices.map((choice) => element("option", {}, choice)));
     menu.addEventListener("change", () => change(menu.value));
-    return { node: labelled(field, menu), show: (values) => (menu.value = values[field.name]) };
+    const show = ({ [field.name]: value }) => {
+      // A link may hold more than the menu offers, such as dice of 30 sides.
+      if (![...menu.options].some((option) => option.value === value)) menu.append(element("option", { value }, value));
+      menu.value = value;
+    };
+    return { node: labelled(field, menu), show };
   },
   check(field, change) {
     const box = element("input", { type: "checkbox", name: field.name, onchange: () => change(box.checked ? "1" : "") });

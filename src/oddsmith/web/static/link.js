@@ -23,5 +23,9 @@ export function readLink() {
 export function writeLink(tab, values, isNewEntry) {
   const shown = tab.fields.filter((field) => applies(field.when, values)).map(({ name }) => [name, values[name]]);
   const hash = `#${new URLSearchParams([["v", description.version], ["tab", tab.name], ...shown])}`;
-  if (hash !== location.hash) history[isNewEntry ? "pushState" : "replaceState"](null, "", hash);
+  try {
+    if (hash !== location.hash) history[isNewEntry ? "pushState" : "replaceState"](null, "", hash);
+  } catch {
+    // Some browsers refuse a very long address, or many in a row. The question is still asked.
+  }
 }

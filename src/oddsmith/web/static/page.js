@@ -48,12 +48,11 @@ function commit(isNewEntry = true) {
 function change(name, value, { typing = false } = {}) {
   values = { ...values, [name]: value };
   if (name === "sides" && "weights" in values) values.weights = "";
-  if (name === "log") values.file = "";
   showValues();
   markLine(null);
   if (!typing) return commit();
   const waitsForButton = tab.button && tab.fields.find((field) => field.name === name).kind === "code";
-  if (!waitsForButton) panels.forEach((panel) => (panel.withdraw(), panel.setBusy(true)));
+  panels.forEach((panel) => (waitsForButton ? panel.awaitButton(tab.button) : (panel.withdraw(), panel.setBusy(true))));
   clearTimeout(timer);
   timer = setTimeout(() => {
     const isNewEntry = lastEdit.name !== name || Date.now() - lastEdit.time > SAME_EDIT;
@@ -65,7 +64,8 @@ function change(name, value, { typing = false } = {}) {
 
 function buildForm() {
   widgets = tab.fields.map((field) => ({ field, widget: controls[field.kind](field, (...edit) => change(field.name, ...edit)) }));
-  const nodes = widgets.map(({ widget }) => widget.node);
+  const nodesOf = (isDisplay) => widgets.filter(({ field }) => field.is_display === isDisplay).map(({ widget }) => widget.node);
+  const nodes = [...nodesOf(false), element("div", { className: "display wide" }, ...nodesOf(true))];
   if (tab.button) nodes.splice(1, 0, element("button", { className: "wide", title: "Ctrl+Enter" }, tab.button));
   form.replaceChildren(...nodes);
   examples.replaceChildren(

@@ -1,6 +1,7 @@
 // One question's answer. A newer question withdraws the older, whose answer is then never shown.
 import { darkness, draw, picture } from "./chart.js";
 import { download, element } from "./dom.js";
+import { letWrap } from "./formulas.js";
 
 const UNREACHABLE = { error: "Oddsmith is not answering. Is oddsmith serve still running?" };
 
@@ -15,6 +16,8 @@ export class Panel {
     this.onFault = onFault;
     this.status = element("span", { className: "status", role: "status" });
     this.fault = element("pre", { className: "error", role: "alert", hidden: true });
+    this.heading = element("h2");
+    this.caption = element("p", { className: "caption" });
     this.figure = element("figure", { className: "chart" });
     this.report = element("div", { className: "report" });
     this.buttons = ["csv", "png", "svg"].map((format) => {
@@ -22,7 +25,9 @@ export class Panel {
       return element("button", { ...properties, "aria-label": `Download ${format.toUpperCase()}` }, `↓ ${format.toUpperCase()}`);
     });
     const tools = element("div", { className: "tools" }, this.status, ...this.buttons);
-    this.node = element("section", { className: "panel", "data-question": question }, tools, this.fault, this.figure, this.report);
+    const top = element("div", { className: "top" }, this.heading, tools);
+    const parts = [top, this.fault, this.caption, this.figure, this.report];
+    this.node = element("section", { className: "panel", "data-question": question }, ...parts);
     this.redraw = () => this.drawChart();
     this.watcher = new ResizeObserver(() => this.width !== this.figure.clientWidth && this.drawChart());
     this.watcher.observe(this.figure);
@@ -40,6 +45,14 @@ export class Panel {
     this.status.textContent = isBusy ? "Working…" : "";
   }
 
+  // The input has changed, but is not asked about until its button is pressed.
+  awaitButton(name) {
+    this.withdraw();
+    this.setBusy(false);
+    this.status.textContent = `Press ${name}`;
+    this.node.classList.add("outdated");
+  }
+
   async ask(values) {
     this.withdraw();
     const request = (this.request = new AbortController());
@@ -52,10 +65,26 @@ export class Panel {
     this.buttons.forEach((button, at) => (button.disabled = Boolean(answer.error) || (at > 0 && !answer.chart)));
     if (!answer.error) {
       Object.assign(this, { values, spec: answer.chart });
-      this.report.innerHTML = answer.html; // the server has escaped all of the user's text
+      this.showReport(answer);
       await this.drawChart();
     }
     if (this.request === request) this.setBusy(false);
+  }
+
+  showReport({ html, chart }) {
+    this.report.innerHTML = html; // the server has escaped all of the user's text
+    this.report.querySelectorAll(".formula").forEach(letWrap);
+    for (const cell of this.report.querySelectorAll('td[align="left"]')) {
+      if (cell.textContent.length > 28) cell.className = "prose";
+    }
+    // The report and its chart each have a title, and one often holds the other.
+    const heading = this.report.querySelector("h3");
+    const [ours, charts] = [heading.textContent, chart?.title.text ?? ""];
+    const isRepeated = charts.startsWith(ours) || ours.startsWith(charts.replace(/(…|\.\.\.)$/, ""));
+    heading.remove();
+    this.heading.textContent = charts.startsWith(ours) ? charts : ours;
+    this.caption.textContent = [isRepeated ? "" : charts, chart?.title.subtitle].filter(Boolean).join(". ");
+    this.buttons.slice(1).forEach((button) => (button.hidden = !chart));
   }
 
   showFault(message) {
@@ -78,7 +107,7 @@ export class Panel {
     if (format !== "csv") return download(name, await picture(this.spec, format));
     const reply = await post(this.question, { ...this.values, format }).catch(() => null);
     if (reply?.ok) download(name, await reply.blob());
-    else this.showFault((reply ? await reply.json() : UNREACHABLE).error);
+    else this.showFault(((await reply?.json().catch(() => null)) ?? UNREACHABLE).error);
   }
 
   close() {
