@@ -78,7 +78,7 @@ def test_the_three_edges_fit_side_by_side_in_80_columns_and_the_chart_names_ever
     lines = ["".join(text for text, _ in line).rstrip() for line in terminal._lines(report, 80)]
     assert max(map(len, lines)) <= 80
     assert "Bet Pays Fair Edge Resolved Per roll" in [" ".join(line.split()) for line in lines]
-    assert report._chart().spec["encoding"]["y"]["scale"]["domain"] == [b["bet"] for b in report._data()["bets"]]
+    assert report._chart()._spec["encoding"]["y"]["scale"]["domain"] == [b["bet"] for b in report._data()["bets"]]
 
 
 @pytest.mark.parametrize("format", ["markdown", "latex"])

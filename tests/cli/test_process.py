@@ -35,3 +35,16 @@ def test_ctrl_c_ends_the_process_without_a_traceback():
         process.stdout.readline()  # it is now running, and held up by the full pipe
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (-signal.SIGINT, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v")
+def test_a_chart_under_a_cap_on_address_space_is_refused_plainly(tmp_path):
+    command = [
+        "bash",
+        "-c",
+        'ulimit -v 2000000; exec "$0" -m oddsmith 2d6 --plot "$1"',
+        sys.executable,
+        tmp_path / "a.png",
+    ]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 2 and "ulimit -v" in done.stderr

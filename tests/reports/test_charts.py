@@ -11,7 +11,7 @@ from oddsmith.reports.grouping import SCREEN_ROWS, group
 
 
 def points(chart, layer=0):
-    return {point["x"]: point["y"] for point in chart.spec["layer"][layer]["data"]["values"]}
+    return {point["x"]: point["y"] for point in chart._spec["layer"][layer]["data"]["values"]}
 
 
 @pytest.mark.parametrize("text", ["2d6", "2*d6", "d6/d6", "d20*d20", "100d6", "d3000", "d90*d90", "d{1,1000000000}"])
@@ -29,7 +29,7 @@ def test_each_point_drawn_is_a_true_chance(text, view):
 
 @pytest.mark.parametrize(("view", "steps"), [("at-least", "step-before"), ("at-most", "step-after")])
 def test_a_running_chance_is_level_between_outcomes(view, steps):
-    assert plot("d6/d6", view).spec["layer"][0]["mark"]["interpolate"] == steps
+    assert plot("d6/d6", view)._spec["layer"][0]["mark"]["interpolate"] == steps
 
 
 def test_sampling_keeps_a_cliff():

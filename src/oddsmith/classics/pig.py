@@ -1,5 +1,6 @@
 """Pig: roll to add to your turn, lose the turn on a 1, hold to bank it. The first to the goal wins."""
 
+from oddsmith.classics.sizing import expect_states
 from oddsmith.dice import Die, d
 from oddsmith.dice.values import whole_number
 from oddsmith.games import DecisionGame, End
@@ -13,6 +14,7 @@ def pig(goal: int = 100, hold_at: tuple[int | None, int | None] = (None, None), 
     goal = whole_number(goal, "the goal", least=1)
     limits = [None if limit is None else whole_number(limit, "the total to hold at", least=1) for limit in hold_at]
     die = d(whole_number(sides, "the number of sides", least=2))
+    expect_states(goal ** (1 + limits.count(None)) // 2)
 
     def options(state: State) -> tuple[str, ...]:
         player, _, _, turn = state

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from oddsmith.classics.sizing import expect_states
 from oddsmith.dice import Die, Pool, d
 from oddsmith.dice.values import whole_number
 from oddsmith.games import End, Game
@@ -26,6 +27,7 @@ def risk(attackers: int, defenders: int, sides: int = 6) -> Game:
     `attackers` leaves out the army that must stay behind.
     """
     start = whole_number(attackers, "the attackers", least=1), whole_number(defenders, "the defenders", least=1)
+    expect_states(start[0] * start[1] // 2)
 
     def roll(armies: tuple[int, int]) -> Die:
         return losses(min(3, armies[0]), min(2, armies[1]), sides)

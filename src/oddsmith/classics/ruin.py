@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from oddsmith.classics.sizing import expect_states
 from oddsmith.dice import Die
 from oddsmith.dice.values import whole_number
 from oddsmith.errors import InputError
@@ -23,6 +24,7 @@ def flat_bets(bankroll: int, goal: int, win: Fraction = PASS_LINE, bet: int = 1)
     die = _one_bet(bankroll, goal, win)
     if whole_number(bet, "the bet", least=1) > bankroll:
         raise InputError(f"a bankroll of {bankroll} cannot cover a bet of {bet}")
+    expect_states(goal // bet if 0 < win < 1 else 0)
 
     def step(money: int, sign: int) -> int | End:
         money += sign * bet
@@ -34,6 +36,7 @@ def flat_bets(bankroll: int, goal: int, win: Fraction = PASS_LINE, bet: int = 1)
 def best_staking(bankroll: int, goal: int, win: Fraction = PASS_LINE) -> DecisionGame:
     """The payoff is 1 for reaching the goal. An action is a whole stake; the boldest comes first, and so wins ties."""
     die = _one_bet(bankroll, goal, win)
+    expect_states(goal * goal // 16 if 0 < win < 1 else 0)  # its many stakes take the room of as many states
 
     def step(money: int, stake: int, sign: int) -> int | End:
         money += sign * stake

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from oddsmith.classics.sizing import expect_states
 from oddsmith.dice import Die, Pool, d
 from oddsmith.dice.values import whole_number
 from oddsmith.errors import InputError, unknown
@@ -44,6 +45,7 @@ def yahtzee(combination: str = "yahtzee", dice: Sequence[int] = (), rolls_left: 
     if len(dice) not in (0, 5) or not set(dice) <= set(range(1, 7)):
         raise InputError("give five dice from 1 to 6, such as 1,2,2,3,5")
     left = (2 if dice else 3) if rolls_left is None else whole_number(rolls_left, "the rolls left", least=1)
+    expect_states(400 * left)
     made = COMBINATIONS[combination]
     throws = [Pool([d(6)] * count).map(tuple) for count in range(6)]
 

@@ -130,6 +130,9 @@ class Evaluator:
 
     def _dice(self, node: Dice, scope: Scope) -> Die:
         counts = self.die(node.count, scope)
+        if not node.modifiers and not isinstance(node.sides, Faces):  # sized before a large die is even listed
+            totals = counts.outcomes[-1] * (self.die(node.sides, scope).outcomes[-1] - 1)
+            budget.reserve(budget.table_bytes(int(totals), 0), "summing the dice")
         kinds = self.kinds_of_die(node.sides, scope)
         if not node.modifiers:
             return kinds.map(lambda boxed: counts @ boxed[0])

@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from oddsmith.errors import InputError, OddsmithError, missing_extra
 
 SUFFIXES = (".png", ".svg", ".pdf", ".html")
 _VEGA_LITE = "6.1"  # the converter's Vega is 6; the specifications keep to what notebooks' version 5 knows too
+_CONVERTER_RESERVES = 128 << 30  # it aborts the process if it cannot have this much address space
 
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title></head><body>
@@ -27,6 +29,14 @@ def converter(purpose: str = "Saving a chart") -> Any:
         import vl_convert
     except ImportError:
         raise missing_extra(purpose, "plot") from None
+    if sys.platform != "win32":
+        import resource
+
+        if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _CONVERTER_RESERVES:
+            raise OddsmithError(
+                "charts cannot be drawn under this limit on address space (ulimit -v), as vl-convert reserves far "
+                "more than it uses. Lift the limit, and use --max-memory in its place"
+            )
     return vl_convert
 
 
@@ -47,10 +57,10 @@ def check_destination(path: str | os.PathLike[str]) -> Path:
 
 
 class Chart:
-    """A picture that displays in a notebook and saves to a file. `spec` is its Vega-Lite specification."""
+    """A picture that displays in a notebook and saves to a file."""
 
     def __init__(self, spec: dict[str, Any]) -> None:
-        self.spec = spec
+        self._spec = spec
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the chart as png, svg, pdf or html, according to the file's name."""
@@ -63,20 +73,20 @@ class Chart:
 
     def _encoded(self, suffix: str) -> bytes:
         if suffix == ".html":
-            title = html.escape(self.spec["title"]["text"])
-            unversioned = {key: value for key, value in self.spec.items() if key != "$schema"}
+            title = html.escape(self._spec["title"]["text"])
+            unversioned = {key: value for key, value in self._spec.items() if key != "$schema"}
             spec = json.dumps(unversioned).replace("<", "\\u003c")
             return _PAGE.format(title=title, library=javascript().replace("</script", "<\\/script"), spec=spec).encode()
         convert = getattr(converter(), f"vegalite_to_{suffix[1:]}")
-        picture = convert(self.spec, vl_version=_VEGA_LITE, **({"scale": 2} if suffix == ".png" else {}))
+        picture = convert(self._spec, vl_version=_VEGA_LITE, **({"scale": 2} if suffix == ".png" else {}))
         return picture.encode() if isinstance(picture, str) else bytes(picture)
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
-        bundle: dict[str, Any] = {"application/vnd.vegalite.v5+json": self.spec, "text/plain": repr(self)}
+        bundle: dict[str, Any] = {"application/vnd.vegalite.v5+json": self._spec, "text/plain": repr(self)}
         try:
             return bundle | {"image/svg+xml": self._encoded(".svg").decode()}  # for viewers without Vega
         except OddsmithError:
             return bundle
 
     def __repr__(self) -> str:
-        return f"<Chart {self.spec['title']['text']!r}>"
+        return f"<Chart {self._spec['title']['text']!r}>"

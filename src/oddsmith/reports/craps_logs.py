@@ -96,7 +96,7 @@ def _with_ends(fact: Fact, interval: Interval | None) -> list[Fact]:
 
 def _with_whiskers(chart: Chart, edges: Sequence[tuple[str, Any, Interval]]) -> Chart:
     """A ranking of bets with a line for each one's interval. Any other chart gives the interval in words."""
-    spec = dict(chart.spec)
+    spec = dict(chart._spec)
     if "layer" in spec:
         words = f"House edge: 95% interval {text(interval_cells(edges[0][2], 2)[0], 2)}"
     else:

@@ -158,7 +158,7 @@ QUESTIONS: dict[str, Callable[[Fields], Document]] = {
 
 def _page(document: Document, question: str) -> str:
     try:
-        chart = document._chart().spec if document._chart else None
+        chart = document._chart()._spec if document._chart else None
     except InputError:  # nothing to draw
         chart = None
     if len(html := for_the_page(document, question).to("html")) > _LONGEST_PAGE:

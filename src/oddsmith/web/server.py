@@ -19,6 +19,7 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from oddsmith.errors import InputError, OddsmithError, printable, shorten, unknown
+from oddsmith.render.chart import converter
 from oddsmith.web import forms
 from oddsmith.web.guard import HEADERS, Guard, response_of
 from oddsmith.web.questions import QUESTIONS, refusal
@@ -32,7 +33,8 @@ _PRINT_LIBRARY = "import sys, oddsmith.render.chart as chart; sys.stdout.buffer.
 
 
 def _chart_library() -> bytes:
-    """Fetched by a process of its own: vl-convert aborts under a cap on address space, and never frees its memory."""
+    """Fetched by a process of its own: vl-convert never frees its memory."""
+    converter("The playground")
     done = subprocess.run(
         [sys.executable, "-P", "-c", _PRINT_LIBRARY],
         stdin=subprocess.DEVNULL,
@@ -41,14 +43,6 @@ def _chart_library() -> bytes:
     )
     if done.returncode == 0:
         return done.stdout
-    if sys.platform != "win32":
-        import resource
-
-        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
-            raise OddsmithError(
-                "the playground cannot start under this limit on address space (ulimit -v): vl-convert, which supplies "
-                "its charts, reserves far more than it uses. Start it without the limit; --max-memory limits its work"
-            )
     last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"exit status {done.returncode}"
     raise OddsmithError(f"vl-convert, which supplies the playground's charts, failed: {printable(shorten(last_words))}")
 

@@ -127,6 +127,6 @@ def explain_decisions(game: DecisionGame, best: BestPlay, legend: str = "") -> l
             value = digits.significant(*worth.as_integer_ratio(), 8)
             mean = _mean_over_row(graph, row, "v", [Fraction(result) for result in graph.results], [])
             targets = graph.targets[graph.row_starts[row] : graph.row_starts[row + 1]]
-            line = formula("{} {}", words(f"{_name(action)}:"), mean)
+            line = formula("{}{}", words(f"{_name(action)}: "), mean)
             blocks.append(formula("{} ≈ {}", line, words(value)) if max(targets) >= 0 else line)
     return blocks

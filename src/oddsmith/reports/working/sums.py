@@ -72,7 +72,8 @@ def _inclusion_exclusion(n: int, sides: int, constant: digits.Exact, result: Die
         figures = "".join(f"{' − ' if k % 2 else ' + '}{value}" for k, value in enumerate(values))[3:]
         worked = formula("ways({}) = {} = {}", x, joined(" ", terms), f"{figures} = {ways}" if last else ways)
     return [
-        f"There are {sides}^{n} equally likely rolls. To count those whose dice add up to x, lay x pips in a row and "
+        f"All {digits.brief(result.total)} rolls are equally likely. To count those that add up to x, lay x pips "
+        "in a row and "
         f"put {n - 1:,} dividers in the x − 1 gaps. That also counts rolls in which a die shows more than {sides}, so "
         f"inclusion–exclusion corrects it: choose k dice to be too high, and take {sides} pips from each.",
         formula(

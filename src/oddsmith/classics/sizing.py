@@ -1,0 +1,9 @@
+"""A classic's size is known beforehand, so one that is too large is refused before it is explored."""
+
+from oddsmith import budget
+
+_LEAST_STATE_BYTES = 280
+
+
+def expect_states(at_least: int) -> None:
+    budget.reserve(at_least * _LEAST_STATE_BYTES, "a game with so many states")
