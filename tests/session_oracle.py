@@ -111,7 +111,7 @@ def put_up(wanted, standing):
         bets[bet.name] = by_name.get(bet.name, Chips(kind, int(number), 0))._replace(amount=bet.amount, wish=bet.odds)
     for name, bet in bets.items():
         if bet.number and bet.kind in RIGHT + WRONG:
-            odds = bet.wish
+            odds = "2x" if bet.wish == "usual" else bet.wish  # this table allows 2x on every point
             if isinstance(odds, str):
                 odds = floor(int(odds[:-1]) * bet.amount * (TRUE_ODDS[bet.number] if bet.kind in WRONG else 1))
             bets[name] = bet._replace(odds=odds, wish=odds)
