@@ -49,8 +49,8 @@ def two_dice(port):
     return seconds
 
 
-def slowest(times, note=""):
-    return Measured(max(times), note=f"slowest of {len(times)}; median {duration(statistics.median(times))}{note}")
+def slowest(times):
+    return Measured(max(times), note=f"slowest of {len(times)}; median {duration(statistics.median(times))}")
 
 
 def alone():
@@ -66,9 +66,8 @@ def beside_an_overrun():
             times.append(two_dice(port))
             time.sleep(0.02)
         status, body, _ = overrun.result()
-    assert status == 422, f"the long job got status {status}"
-    # A fast machine can use up the steps that go with the time limit a little before the time itself.
-    return slowest(times, "" if b"took more than" in body else "; the work limit came first")
+    assert status == 422 and b"took more than" in body, f"the long job did not meet its time limit: {body[:100]}"
+    return slowest(times)
 
 
 def mixed(rng):

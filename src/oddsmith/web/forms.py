@@ -115,7 +115,7 @@ _CRAPS = Tab(
         Field("strategies", "Strategies", "checks", "pass-odds,iron-cross", [*SHIPPED], when=_NIGHT),
         Field("bankroll", "Bankroll", "number", "300", when=_NIGHT),
         Field("unit", "Unit bet", "number", "10", when=_NIGHT),
-        Field("odds", "Odds", "text", "2x", hint="2x or max", when=_NIGHT),
+        Field("odds", "Odds (2x, max, …)", "text", "usual", hint="none", when=_NIGHT),
         Field("rolls", "Rolls", "number", "100", hint="no limit", when=_NIGHT),
         Field("shooters", "Shooters", "number", hint="no limit", when=_NIGHT),
         Field("goal", "Goal", "number", hint="none", when=_NIGHT),

@@ -16,7 +16,7 @@ from oddsmith import budget, processes
 from oddsmith.errors import OddsmithError
 from oddsmith.web.questions import QUESTIONS, Reply, answer, refusal
 
-_STEPS_PER_SECOND = 10_000_000
+_STEPS_PER_SECOND = 40_000_000  # generous, so that the clock decides, and the budget refuses only the hopeless
 _LIBRARY_BYTES = 2 << 30  # address space that numpy, scipy and FLINT map, beyond a job's own
 _RETIRE_ABOVE_BYTES = 400 << 20  # a worker that has grown this large makes way for a fresh one
 _TIDY_AFTER_SECONDS = 0.1
