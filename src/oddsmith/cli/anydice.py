@@ -8,8 +8,10 @@ from cyclopts import Parameter
 
 from oddsmith import budget, textfiles
 from oddsmith.anydice.program import execute
+from oddsmith.cli.app import app
+from oddsmith.cli.arguments import unknown_option
 from oddsmith.cli.output import Output
-from oddsmith.errors import InputError, quote
+from oddsmith.errors import InputError
 from oddsmith.render.document import Document
 from oddsmith.reports.anydice import anydice_report
 from oddsmith.reports.display import Display
@@ -40,7 +42,7 @@ def _read(file: str) -> str:
         return _standard_input()
     if not os.path.exists(file):
         if file.startswith("--"):
-            raise InputError(f"unknown option {quote(file)}: see oddsmith anydice --help")
+            raise unknown_option(file, app["anydice"].assemble_argument_collection())
         if file.startswith(("http://", "https://", "anydice.com/")):
             raise InputError("oddsmith fetches no links. Copy the program's text into a file, or paste it after a -")
         if re.search(r"\boutput\s", file):

@@ -8,8 +8,10 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from oddsmith.cli.arguments import COMMANDS, unknown_option
+from oddsmith.cli.help import Formatter
 from oddsmith.cli.output import Output, Printing, Simulating
-from oddsmith.errors import InputError, unknown
+from oddsmith.errors import InputError, quote, unknown
 from oddsmith.notation.expression import Expression
 from oddsmith.reports.dice import dice_report
 
@@ -34,6 +36,7 @@ app = App(
     version=_version,
     usage="Usage: oddsmith EXPRESSION... [OPTIONS]\n       oddsmith COMMAND [OPTIONS]",
     help_format="markdown",
+    help_formatter=Formatter(),
     default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
 )
 for _name, (_target, _help) in _LAZY_COMMANDS.items():
@@ -49,7 +52,7 @@ class Notation:
 
     Args:
         dialect: Read the notation as this dice roller does.
-        explode_depth: The most times that a die explodes. Default: no limit.
+        explode_depth: The most times that a die explodes. [default: no limit]
     """
 
     dialect: Literal["default", "roll20", "foundry", "avrae"] = "default"
@@ -62,16 +65,15 @@ class Notation:
 def _refuse_mistyped(texts: Sequence[str], command: App) -> None:
     """Expressions may start with a hyphen, so a mistyped flag or command arrives as one."""
     for text in texts:
-        if re.match(r"--[a-z]{2}", text):
-            arguments = command.assemble_argument_collection()
-            flags = [name for argument in arguments for name in argument.names if re.match(r"--\w", name)]
-            raise unknown("option", text.partition("=")[0], flags)
-    commands = ["roll", *_LAZY_COMMANDS]
+        if re.match(r"--[a-z]{2}|-[a-z]$", text):
+            raise unknown_option(text, command.assemble_argument_collection())
+        if len(texts) > 1 and re.fullmatch(r"[-+*/%^<>=!]+", text):
+            raise InputError(f"put an expression that has spaces in quotes: {quote(' '.join(texts))}")
     if command is app and re.fullmatch(r"[a-zA-Z-]{3,}", first := texts[0]):
-        if first in commands:
+        if first in COMMANDS:
             raise InputError(f"put the command first and its options after it: oddsmith {first} ...")
-        if get_close_matches(first.lower(), commands) or "df" not in first.lower():
-            raise unknown("command", first, commands)
+        if get_close_matches(first.lower(), COMMANDS) or "df" not in first.lower():
+            raise unknown("command", first, COMMANDS)
 
 
 @app.default

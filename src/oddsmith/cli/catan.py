@@ -11,9 +11,9 @@ def catan(
 
     Args:
         tokens: The numbers that a settlement touches, such as 6 9 9. Without them, list the tokens.
-        rolls: Count the settlement's cards over this many rolls. Default: 1.
+        rolls: Count the settlement's cards over this many rolls. [default: 1]
         dice: The dice that the game is played with.
-        robber: The total that moves the robber. Default: the middle one, 7 for 2d6.
+        robber: The total that moves the robber. [default: the middle one, 7 for 2d6]
     """
     if tokens:
         count = 1 if rolls is None else rolls

@@ -80,8 +80,9 @@ def bets(
 
     Args:
         names: Only these bets, such as dont-pass or place-6. With --explain, each is derived.
-        amount: The stake, to see the effect of the house's rounding. Default: nothing is rounded.
-        odds: The odds behind line bets, such as 2x or 3-4-5x. Default: none, and the house's limit.
+        amount: The stake, to see the effect of the house's rounding. [default: nothing is rounded]
+        odds: The odds behind line bets: a multiple such as 2x, 3-4-5x or max. Without it, the full table lists
+            them both bare and at the house's limit.
     """
     from oddsmith.reports.craps_bets import bets_report
 
@@ -112,9 +113,9 @@ def session(
 
     Args:
         strategies: Names from the list above, or Python files of your own.
-        unit: The named strategies' basic bet. Default: 10.
-        odds: Their odds, for those that take them: a multiple such as 2x, or 3-4-5x or max. Default: 2x, or
-            the house's limit if lower.
+        unit: The named strategies' basic bet. [default: 10]
+        odds: Their odds, for those that take them: a multiple such as 2x, 3-4-5x or max.
+            [default: 2x, or the house's limit if lower]
         bet: A flat bet, as NAME:AMOUNT or NAME:AMOUNT:ODDS. Repeat it for a mix, which is one more strategy.
     """
 

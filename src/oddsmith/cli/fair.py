@@ -51,7 +51,7 @@ def fair(
 
     Args:
         file: The log, as CSV, TSV, plain text or xlsx; or - for standard input.
-        expect: What was rolled, such as d20 or 2d6. Default: the usual die that fits the rolls.
+        expect: What was rolled, such as d20 or 2d6. [default: the usual die that fits the rolls]
     """
     output.answer(
         lambda display: fairness_report(

@@ -23,7 +23,10 @@ def unmentioned(command: Sequence[str], names: Collection[str]) -> list[str]:
     return [name for name in names if name not in mentioned]
 
 
-def nothing_to_vary(name: str) -> InputError:
+def nothing_to_vary(name: str, command: Sequence[str]) -> InputError:
+    for found in _NAME.findall(" ".join(command)):
+        if re.fullmatch(rf"{re.escape(name)}(d[\df]|d$|k[hl]|cs).*", found.lower()):
+            return InputError(f"@{found} reads as one name: write (@{name}){found[len(name) :]}")
     return InputError(f"nothing to vary: the command has no @{name} in it, and no option {as_option(name)}")
 
 
@@ -31,7 +34,7 @@ def check(command: Sequence[str], grid: Mapping[str, Sequence[str]]) -> None:
     given = [argument.partition("=")[0] for argument in command]
     for name in unmentioned(command, grid):
         if not re.match("[a-z]{2}", name):  # --d6=1 would be read as an expression
-            raise nothing_to_vary(name)
+            raise nothing_to_vary(name, command)
         if (option := as_option(name)) in _OUTPUT_OPTIONS:
             raise InputError(f"{option} applies to the whole table, so it cannot be varied")
         if option in given:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from oddsmith.cli.arguments import COMMANDS
 from oddsmith.cli.output import Output, Simulating
 from oddsmith.cli.user_code import run_file, running, the_one
 from oddsmith.errors import InputError, unknown
@@ -44,7 +45,7 @@ def own_game(
         app.help_print([])
         return
     if not file.lower().endswith(".py") and not Path(file).exists():
-        raise unknown("game", file, ["risk", "ladders", "pig", "yahtzee", "ruin"])
+        raise unknown("game", file, COMMANDS["game"])
 
     @running(file)
     def report(display: Display) -> Document:
@@ -87,7 +88,7 @@ def ladders(
     """How long Chutes and Ladders takes.
 
     Args:
-        board: Your own ladders and chutes as from:to, such as 1:38,16:6, or none. Default: the usual board.
+        board: Your own ladders and chutes as from:to, such as 1:38,16:6, or none. [default: the usual board]
         squares: The last square.
         overshoot: What a move past the last square does.
         die: The roll that moves a token.
@@ -110,8 +111,8 @@ def pig(
 
     Args:
         goal: The score that wins. Above 15, the game is solved in floats.
-        hold_at: The first player holds at this turn total. Default: best play.
-        opponent_holds_at: The second player holds at this turn total. Default: best play.
+        hold_at: The first player holds at this turn total. [default: best play]
+        opponent_holds_at: The second player holds at this turn total. [default: best play]
     """
     output.answer(
         lambda show: classics.pig_report(goal, hold_at, opponent_holds_at, show, not how.in_floats, how.simulation())
@@ -131,8 +132,8 @@ def yahtzee(
 
     Args:
         combination: What to play for.
-        dice: The five dice showing, such as 1,2,2,3,5. Default: before the first roll.
-        rolls_left: The rolls still to come. Default: 3, or 2 with --dice.
+        dice: The five dice showing, such as 1,2,2,3,5. [default: before the first roll]
+        rolls_left: The rolls still to come. [default: 3, or 2 with --dice]
     """
     output.answer(
         lambda show: classics.yahtzee_report(combination, dice, rolls_left, show, not how.in_floats, how.simulation())
@@ -154,9 +155,9 @@ def ruin(
 
     Args:
         bankroll: The money at the start.
-        goal: The money at which to stop. Default: twice the bankroll.
-        win: The chance of winning one bet, such as 18/38, 0.49 or 49%. The default is the pass line's.
-        bet: The flat bet. Default: 1.
+        goal: The money at which to stop. [default: twice the bankroll]
+        win: The chance of winning one bet, such as 18/38, 0.49 or 49%. The pass line's is 244/495.
+        bet: The flat bet. [default: 1]
         best: Find the best stake for every bankroll, in place of flat bets.
     """
     if best and bet is not None:

@@ -41,8 +41,8 @@ class Printing:
 
     Args:
         format: The format of the answer. JSON and CSV list every row, with exact fractions.
-        max_memory: The memory that a job may take, such as 4G. Default: 1G.
-        max_work: The steps that a job may take, such as 30G. Default: 3G, about five minutes.
+        max_memory: The memory that a job may take, such as 4G. [default: 1G]
+        max_work: The steps that a job may take, such as 30G. [default: 3G, about five minutes]
     """
 
     format: Literal["table", "json", "csv", "markdown", "latex"] = "table"
@@ -90,7 +90,7 @@ class Output(Printing):
     """How to show the answer.
 
     Args:
-        digits: The decimal places of percentages, and of means if more than 2.
+        digits: The decimal places of percentages. Means keep at least 2.
         all: List every row of a long table.
         explain: Show the working.
         plot: Save a chart to this png, svg, pdf or html file.

@@ -33,6 +33,9 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit status."""
+    from oddsmith.cli.arguments import command_first
+
+    arguments = command_first(arguments)
     try:
         asks_for_help = "--help" in arguments or "-h" in arguments
         if not asks_for_help and any(argument.partition("=")[0] == "--vary" for argument in arguments):
@@ -49,21 +52,17 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def dispatch(arguments: Sequence[str]) -> None:
-    from cyclopts import CycloptsError, UnusedCliTokensError
+    from cyclopts import CycloptsError
 
     from oddsmith.cli.app import app
+    from oddsmith.cli.arguments import reworded
 
     try:
         with _PARSING:
             command, bound, _ = app.parse_args(list(arguments), print_error=False, exit_on_error=False)
             _refuse_rounded(arguments)
-    except UnusedCliTokensError as error:
-        extra = quote(" ".join(error.unused_tokens or ()))
-        raise InputError(
-            f"did not expect {extra}: a value needs its option before it, and quotes if it has spaces"
-        ) from None
     except CycloptsError as error:
-        raise InputError(str(error)) from None
+        raise reworded(error) from None
     command(*bound.args, **bound.kwargs)
 
 

@@ -118,8 +118,8 @@ def _output_of(command: Sequence[str], grid: dict[str, list[str]]) -> Output:
         except InputError as error:
             refusals.append(error)
             for name in filling.unmentioned(command, grid):
-                if re.match(rf"[Uu]nknown option\W*{filling.as_option(name)}(?![\w-])", str(error)):
-                    raise filling.nothing_to_vary(name) from None
+                if re.match(rf"unknown option\W*{filling.as_option(name)}(?![\w-])", str(error)):
+                    raise filling.nothing_to_vary(name, command) from None
             continue
         if not isinstance(output, Output) or output.explain or any(one.startswith("--simulate") for one in filled):
             raise InputError("--vary tabulates exact answers: it does not go with roll, --explain or --simulate")

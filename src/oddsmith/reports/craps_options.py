@@ -19,7 +19,7 @@ class CrapsOptions:
     """The dice and rules.
 
     Args:
-        sides: The sides of each die, which the rules follow. Default: 6, or the number of weights.
+        sides: The sides of each die, which the rules follow. [default: 6, or the number of weights]
         weights: Load the dice: a weight per face, such as 2,1,1,1,1,2. Once for both dice, or once for each.
         dice: Any dice, such as 3d6 or "d{1,2,2,3,3,4}". Repeat it for unlike dice; a lone die is rolled twice.
         naturals: The totals that win on the first roll, such as 7,11.

@@ -1,0 +1,77 @@
+import re
+
+import pytest
+
+from oddsmith.cli.app import app
+from oddsmith.cli.arguments import COMMANDS, SWITCHES
+
+EVERY_COMMAND = [(), *((name,) for name in COMMANDS), *((name, sub) for name in COMMANDS for sub in COMMANDS[name])]
+
+
+def found(command):
+    return app if not command else found(command[:-1])[command[-1]]
+
+
+def test_the_listed_commands_and_switches_are_the_real_ones():
+    def commands(parent):
+        return {name for name in parent if not name.startswith("-")}
+
+    assert {name: commands(app[name]) for name in commands(app)} == {name: {*subs} for name, subs in COMMANDS.items()}
+    assert {
+        one.name
+        for command in EVERY_COMMAND
+        for one in found(command).assemble_argument_collection(default_parameter=app.default_parameter)
+        if one.hint is bool
+    } == SWITCHES
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"),
+    [
+        ("--format json craps", "craps --format json"),
+        ("--sides=8 craps --crapless bets pass", "craps bets pass --sides 8 --crapless"),
+        ("craps --rolls 2 session --bankroll 50 pass", "craps session pass --rolls 2 --bankroll 50"),
+        ("game --float risk 3 2", "game risk 3 2 --float"),
+        ("--seed 1 roll 3d6", "roll 3d6 --seed 1"),
+        ("--vary sides=4,6 craps", "craps --vary sides=4,6"),
+        ("--help craps bets", "craps bets --help"),
+    ],
+)
+def test_options_may_come_before_their_command(oddsmith_cli, typed, usual):
+    printed = oddsmith_cli(*typed.split())
+    assert printed.status == 0 and printed == oddsmith_cli(*usual.split())
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("craps bet", "unknown craps command 'bet': did you mean 'bets'?"),
+        ("craps sesion pass --bankroll 9", "unknown craps command 'sesion': did you mean 'session'?"),
+        ("craps pass", "unknown craps command 'pass': choose from bets, session"),
+        ("craps --dice d6 d8", "did not expect 'd8'"),
+        ("craps --side 8", "unknown option '--side': did you mean '--sides'?"),
+        ("craps --bankroll 8", "unknown option '--bankroll': --help lists this command's options"),
+        ("anydice --sumary", "unknown option '--sumary': did you mean '--summary'?"),
+        ("fair --expct d6 log.csv", "unknown option '--expct': did you mean '--expect'?"),
+        ("game risk --float 3 2 1", "did not expect '1'"),
+        ("fair", "FILE is missing"),
+        ("2d6 --digits", "--digits needs a value"),
+        ("2d6 -v", "unknown option '-v'"),
+        ("2d6 + 3", "put an expression that has spaces in quotes: '2d6 + 3'"),
+        ("2d6 --format JSON", "unknown format 'JSON': did you mean 'json'?"),
+        ("2d6 --format craps", "unknown format 'craps'"),
+        ("craps --simulate 10,000", "--simulate must be a whole number, not '10,000'"),
+        ("catan 6,9", "TOKENS must be a whole number, not '6,9'"),
+        ("@nd6 --vary n=1..3", "@nd6 reads as one name: write (@n)d6"),
+    ],
+)
+def test_a_mistake_gets_its_remedy(oddsmith_cli, command, message):
+    status, out, err = oddsmith_cli(*command.split())
+    assert (status, out) == (2, "") and err.startswith(f"oddsmith: {message}")
+
+
+@pytest.mark.parametrize("command", EVERY_COMMAND, ids=" ".join)
+def test_help_shows_no_python(oddsmith_cli, command):
+    status, out, _ = oddsmith_cli(*command, "--help")
+    assert status == 0 and "Usage: oddsmith" in out
+    assert re.findall(r"\b(?:STR|INT|FLOAT|False|None)\b|\[\]|Default:", out) == []
