@@ -9,6 +9,7 @@ from oddsmith import budget
 from oddsmith.anydice.expressions import Expressions, Thunk, not_a_number, not_a_sequence, place_of, undefined
 from oddsmith.anydice.flow import Flow, signature_of
 from oddsmith.anydice.grammar import Fault
+from oddsmith.anydice.loops import LoopCost
 from oddsmith.anydice.machine import CHARGE_EVERY, Function, Machine, Output
 from oddsmith.anydice.translation import translate
 from oddsmith.anydice.values import Dice, collapsed, die_of_faces, label_text, size_of
@@ -95,11 +96,13 @@ class Statements:
     def _loop(self, keyword: Token, name: Token, expression: Any, block: Any) -> Thunk:
         machine, slot = self._machine, self._machine.slot(str(name))
         variables, sequence, body = machine.variables, self._expressions.compile(expression), self.block(block)
-        each = 2 + sum(1 for _ in block.iter_subtrees_topdown())
+        cost = LoopCost(block, self._expressions.compiled, changing=frozenset({str(name)}))
+        each = cost.each
 
         def loop() -> Any:
             if type(values := sequence()) is not tuple:
                 raise not_a_sequence(keyword, values)
+            cost.foresee(len(values))
             for variables[slot] in values:
                 machine.steps += each
                 if machine.steps > CHARGE_EVERY:
