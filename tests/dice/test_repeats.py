@@ -2,7 +2,7 @@ from collections import defaultdict
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import assert_matches, enumerate_rolls, fractions, small_integers, weighted
 
@@ -67,3 +67,25 @@ def test_rerolling_until_another_face_shows():
 def test_refusals(roll, error):
     with pytest.raises(error):
         roll()
+
+
+@settings(max_examples=25)
+@given(weighted(small_integers, 4, least=3), st.integers(16, 27), st.data())
+def test_a_long_explosion_on_several_faces(weights, depth, data):
+    on = data.draw(st.sets(st.sampled_from(sorted(weights)), min_size=2, max_size=len(weights) - 1))
+    truth = weights
+    for _ in range(depth):
+        following, truth, total = truth, defaultdict(int), sum(truth.values())
+        for face, weight in weights.items():
+            for more, share in following.items() if face in on else [(0, total)]:
+                truth[face + more] += weight * share
+    assert_matches(Die(weights).explode(on, depth), truth)
+
+
+def test_a_die_that_nearly_always_explodes():
+    die = d(10).explode(range(2, 11))
+    assert die.probability(5) == Fraction(1, 100) + Fraction(1, 1000)  # 4 then 1, or 2, 2 and 1
+    assert float(die.mean()) == pytest.approx(55)
+    assert 0 < die.error_bound < 1e-12
+    with pytest.raises(TooLarge, match="the explosion needs more memory"):
+        d(100).explode(range(2, 101))

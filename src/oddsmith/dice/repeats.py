@@ -3,17 +3,20 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 from oddsmith import budget
 from oddsmith.dice import arithmetic
 from oddsmith.dice.distribution import EXACT, Distribution
 from oddsmith.dice.mixing import D, mix
-from oddsmith.dice.sums import power_bits
-from oddsmith.dice.values import Condition, exact_number, predicate, whole_number
+from oddsmith.dice.sums import FLINT_PEAK, power_bits
+from oddsmith.dice.values import Condition, Kind, exact_number, predicate, whole_number
 from oddsmith.errors import InputError, NeverEnds, quote
 
 TOLERANCE = 1e-12
+_EXPLOSION = ("the explosion", "Give it a smaller depth")
+_FEW_ROLLS = 16
 Trigger = Callable[[Any], object]
 
 
@@ -97,22 +100,53 @@ def chain(die: D, fuse: Fuse, rolls: int, score: Callable[[Any], Any] | None = N
         )
     total, odds = die._total, Fraction(again, die._total)
     bound = die._bound * mean_rolls(odds, rolls)
-    nothing = die._make((0,), (1,), 1, EXACT)
-    if rolls and (meeting is None or missing is None):
+    if not rolls:
+        return die._make((0,), (1,), 1, bound + (1 if fuse.cut_short else 0))
+    if meeting is None or missing is None:
         only = meeting if missing is None else missing
         assert only is not None
         result = arithmetic.multiple(rolls if missing is None else 1, only)
         return result._with_bound(result._bound + bound)
     bits = power_bits(total, rolls)
-    budget.foresee(rolls * budget.product_steps(bits, bits), "the explosion", "Give it a smaller depth")
+    budget.foresee(rolls * budget.product_steps(bits, bits), *_EXPLOSION)
+    endings = _by_halves if rolls > _FEW_ROLLS and _is_dense(meeting) else _roll_by_roll
+    return mix(
+        type(die), endings(meeting, missing, again, total, rolls), bound + (odds**rolls if fuse.cut_short else 0)
+    )
 
-    def endings() -> Iterator[tuple[D, int]]:
-        so_far = nothing
-        for exploded in range(rolls):
-            assert meeting is not None and missing is not None
-            budget.spend(300 + budget.product_steps(bits, bits), "the explosion", "Give it a smaller depth")
-            yield arithmetic.add(so_far, missing), again**exploded * (total - again) * total ** (rolls - 1 - exploded)
-            so_far = arithmetic.add(so_far, meeting)
-        yield so_far, again**rolls
 
-    return mix(type(die), endings(), bound + (odds**rolls if fuse.cut_short else 0))
+def _roll_by_roll(meeting: D, missing: D, again: int, total: int, rolls: int) -> Iterator[tuple[D, int]]:
+    """The sum and the weight of each way for a chain to end, when `again` in `total` rolls explode."""
+    so_far, bits = meeting._make((0,), (1,), 1, EXACT), power_bits(total, rolls)
+    for exploded in range(rolls):
+        budget.spend(300 + budget.product_steps(bits, bits), *_EXPLOSION)
+        yield arithmetic.add(so_far, missing), again**exploded * (total - again) * total ** (rolls - 1 - exploded)
+        so_far = arithmetic.add(so_far, meeting)
+    yield so_far, again**rolls
+
+
+def _by_halves(meeting: D, missing: D, again: int, total: int, rolls: int) -> Iterator[tuple[D, int]]:
+    """The same for long chains: one that ends does so in its first half, or explodes throughout that and then ends."""
+
+    def ending_weight(most: int) -> int:
+        return int(total**most - again**most)
+
+    @cache
+    def ending_within(most: int) -> D:
+        if most == 1:
+            return missing
+        first, second = most // 2, most - most // 2
+        late = arithmetic.add(arithmetic.multiple(first, meeting), ending_within(second))
+        weights = ending_weight(first) * total**second, again**first * ending_weight(second)
+        return mix(type(missing), zip((ending_within(first), late), weights))
+
+    size = budget.table_bytes(rolls * (len(meeting._outcomes) - 1), power_bits(total, rolls))
+    budget.reserve(FLINT_PEAK * size, *_EXPLOSION)
+    yield ending_within(rolls), ending_weight(rolls)
+    yield arithmetic.multiple(rolls, meeting), again**rolls
+
+
+def _is_dense(die: Distribution) -> bool:
+    """Whether it has several faces, so close together that long sums of it add as polynomials."""
+    faces = die._outcomes
+    return die._kind is Kind.INTEGERS and 0 < faces[-1] - faces[0] < 4 * len(faces)
