@@ -111,3 +111,13 @@ def test_refusals(job, message):
 def test_huge_jobs_are_refused(job):
     with pytest.raises(TooLarge):
         job()
+
+
+@given(
+    *[weighted(st.builds(operator.mul, st.sampled_from([-1, 1]), st.integers(1, 9) | st.integers(10**20, 10**20 + 3)))]
+    * 2
+)
+def test_ratios_too_close_for_floats_stay_apart_and_in_order(first, second):
+    ratios = Die(first) / Die(second)
+    assert_matches(ratios, enumerate_rolls(Fraction, first, second))
+    assert list(ratios.outcomes) == sorted(ratios.outcomes)

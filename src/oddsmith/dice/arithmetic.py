@@ -140,7 +140,31 @@ def quotient(operation: Callable[[Any, Any], Any], first: D, second: D) -> D:
         odds = second.probability(0)
         how_often = "is 0" if odds == 1 else f"can be 0 ({digits.one_in(*odds.as_integer_ratio())})"
         raise InputError(f"division by zero: the divisor {how_often}")
+    if operation is divide and first._kind is second._kind is Kind.INTEGERS:
+        return _ratios(first, second)
     return pairwise(operation, first, second)
+
+
+def _ratios(first: D, second: D) -> D:
+    """Fractions are slow to hash and to sort, so each ratio goes by enough binary places to tell it from any other."""
+    lefts, rights = first._outcomes, second._outcomes
+    places = 2 * _largest_bits(rights)
+    key_bits, weight_bits = _largest_bits(lefts) + places, (first._total.bit_length(), second._total.bit_length())
+    each = _FRACTION_STEPS + budget.product_steps(*weight_bits) + key_bits * key_bits // 50_000
+    budget.spend(len(lefts) * len(rights) * each, _WHAT)
+    entry_bits = sum(weight_bits) + 2 * key_bits + 2 * budget.FRACTION_BITS
+    tally: dict[int, int] = {}
+    ratios: dict[int, Fraction] = {}
+    for right, scale in zip(rights, second._weights):
+        budget.reserve(budget.table_bytes(len(tally) + len(lefts), entry_bits), _WHAT)
+        for left, weight in zip(lefts, first._weights):
+            if (key := (left << places) // right) in tally:
+                tally[key] += weight * scale
+            else:
+                tally[key], ratios[key] = weight * scale, Fraction(left, right)
+    keys = sorted(tally)
+    outcomes, weights = [ratios[key] for key in keys], [tally[key] for key in keys]
+    return first._reduced(outcomes, weights, joint_bound(first, second), Kind.NUMBERS)
 
 
 def power(base: D, exponent: D) -> D:
