@@ -77,6 +77,17 @@ def test_states_without_end_are_refused(start, grow):
         game.after(10**6)
 
 
+@pytest.mark.parametrize(("start", "double"), [(1, lambda n: 2 * n), ((3, "up"), lambda state: (2 * state[0], "up"))])
+def test_a_number_that_doubles_for_ever_is_refused_before_it_fills_the_memory(start, double):
+    with pytest.raises(TooLarge, match=r"give it a bound.*keep doubling"):
+        Game(start, d(1), lambda state, face: double(state)).solve()
+
+
+def test_a_number_may_double_thousands_of_times():
+    game = Game(1, d(1), lambda stake, face: End("rich") if stake >> 5000 else 2 * stake)
+    assert game.solve().mean_rolls == 5001
+
+
 def test_a_state_that_is_never_reached():
     solution = Game(0, d(2), lambda state, face: End(face)).solve()
     for state in (7, [7]):

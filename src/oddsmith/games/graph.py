@@ -17,6 +17,8 @@ _MOVE_BYTES = 45
 _CHECK_EVERY = 4000
 _STATES_IN_MEMORY = 1000  # a state too large to be held so many times is taken to be growing without end
 _LARGE_STATE = 1 << 20
+_LONG_DOUBLED = 2000  # bytes, which a number reaches after some 15,000 doublings
+_DOUBLING_MARGIN = 50
 _NO_DICE = Die([None])
 
 
@@ -131,6 +133,8 @@ class Graph:
         try:
             budget.reserve(self._bytes, "the game")
             check_size(size)
+            if size > _LONG_DOUBLED and _are_doubling(self.states[-200:]):
+                budget.reserve(self._bytes * _DOUBLING_MARGIN, "a game whose numbers keep doubling")
             budget.spend(moves * (budget.CALL_STEPS + size // 100), f"exploring the game: {len(self.states):,} states")
         except TooLarge as error:
             late = ", ".join(map(quote, self.states[-3:]))
@@ -217,6 +221,11 @@ def size_of(state: Any) -> int:
         parts = whole if isinstance(whole, tuple | frozenset) else [getattr(whole, name, 0) for name in fields]
         waiting += [part for part in parts if type(part) is not int or not -6 < part < 257]
     return size
+
+
+def _are_doubling(states: list[Any]) -> bool:
+    """A number's hash repeats every 61 doublings, so an index of such states crawls long before it fills the memory."""
+    return 2 * len(set(map(hash, states))) < len(states)
 
 
 def check_size(size: int) -> None:
