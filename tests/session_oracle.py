@@ -1,4 +1,4 @@
-"""A naive session at the usual casino, with its own dealer. It shares only `Bet` and the strategy with oddsmith."""
+"""A naive session with its own dealer. It shares only `Bet` and the strategy with oddsmith."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -12,12 +12,47 @@ import numpy as np
 from oddsmith.craps import Bet
 
 POINTS = (4, 5, 6, 8, 9, 10)
-TRUE_ODDS = {n: Fraction(6, 6 - abs(n - 7)) for n in POINTS}
+TRUE_ODDS = {n: Fraction(6, 6 - abs(n - 7)) for n in (2, 3, *POINTS, 11, 12)}
 PLACE = {n: {1: Fraction(7, 6), 2: Fraction(7, 5), 3: Fraction(9, 5)}[abs(n - 7)] for n in POINTS}
+PLACE_TO_LOSE = {n: {1: Fraction(4, 5), 2: Fraction(5, 8), 3: Fraction(5, 11)}[abs(n - 7)] for n in POINTS}
 ONE_ROLL = {"field": {2: 2, 3: 1, 4: 1, 9: 1, 10: 1, 11: 1, 12: 2}, "any-craps": {2: 7, 3: 7, 12: 7}}
 COLLECT = {"small": ({2, 3, 4, 5, 6}, 30), "tall": ({8, 9, 10, 11, 12}, 30)}
 COLLECT["all"] = COLLECT["small"][0] | COLLECT["tall"][0], 150
-RIGHT, WRONG = ("pass", "come"), ("dont-pass", "dont-come")
+RIGHT, WRONG = ("pass", "come", "put"), ("dont-pass", "dont-come")
+
+
+class Casino(NamedTuple):
+    working: tuple = ("hard", "lay", "place-to-lose", "big", "dont-come-odds")
+    most_odds: str = "2x"
+    commission: Fraction = Fraction(1, 20)
+    up_front: bool = True
+    rounding: object = floor
+    chip: int = 1
+    barred: int = 12
+    field_12: int = 2
+    payouts: tuple = ()
+    crapless: bool = False
+
+    def paid(self, winnings):
+        return floor(Fraction(winnings) / self.chip) * self.chip if self.chip else winnings
+
+    def fee(self, bet):
+        if bet.kind not in ("buy", "lay"):
+            return 0
+        fee = self.commission * (bet.amount if bet.kind == "buy" else self.paid(bet.amount / TRUE_ODDS[bet.number]))
+        return max(1, self.rounding(fee / self.chip)) * self.chip if self.chip else fee
+
+    def cost(self, bet):
+        return bet.amount + bet.odds + self.up_front * self.fee(bet)
+
+    def is_on(self, bet, kind, point):
+        return bool(point or kind in self.working) if bet.working is None else bet.working
+
+    def is_point(self, total):
+        return total != 7 if self.crapless else total in POINTS
+
+
+USUAL = Casino()
 
 
 class Chips(NamedTuple):
@@ -27,14 +62,11 @@ class Chips(NamedTuple):
     wish: object = 0
     odds: int = 0
     seen: frozenset = frozenset()
+    working: object = None
 
     @property
     def name(self):
         return f"{self.kind}-{self.number}" if self.number and not self.kind.endswith("pass") else self.kind
-
-    @property
-    def cost(self):
-        return self.amount + self.odds + (max(1, self.amount // 20) if self.kind == "buy" else 0)
 
 
 class View(NamedTuple):
@@ -51,30 +83,50 @@ class View(NamedTuple):
             return not (self.new_shooter or self.last_roll == 7)
         if name == "fire":
             return not self.new_shooter
-        return name.endswith("pass") if self.point else name.endswith("come")
+        return name.endswith("pass") if self.point else name.endswith("come") or name.startswith("put")
 
 
-def settle_line(bet, point, total):
+def settle_line(bet, point, total, casino):
     sign = 1 if bet.kind in RIGHT else -1
     if not bet.number:
-        if total in POINTS:
+        if casino.is_point(total):
             return bet._replace(number=total), 0, 0
-        return None, 0 if (total, sign) == (12, -1) else bet.amount * (sign if total in (7, 11) else -sign), bet.amount
+        if (total, sign) == (casino.barred, -1):
+            return None, 0, bet.amount
+        return None, bet.amount * (sign if total in (7, 11) else -sign), bet.amount
     if total not in (7, bet.number):
         return bet, 0, 0
-    odds = bet.odds if point or sign < 0 else 0
+    odds = bet.odds if casino.is_on(bet, "come-odds" if sign > 0 else "dont-come-odds", point) else 0
     wins = (total == 7) == (sign < 0)
-    net = bet.amount + floor(odds * TRUE_ODDS[bet.number] ** sign) if wins else -bet.amount - odds
+    net = bet.amount + casino.paid(odds * TRUE_ODDS[bet.number] ** sign) if wins else -bet.amount - odds
     return None, net, bet.amount + odds
 
 
-def settle(bet, point, total, hard):
-    """What is left of the bet, its net and its action."""
+def settle_number(bet, point, total, gap, casino):
+    kind, number, cost = bet.kind, bet.number, casino.cost(bet)
+    if total not in (7, number) or not casino.is_on(bet, kind, point):
+        return bet, 0, 0
+    if (total == 7) != (kind in ("lay", "place-to-lose")) or (kind == "hard" and gap):
+        return None, -cost, cost
+    usual = {"hard": 9 if number in (6, 8) else 7, "big": 1, "buy": TRUE_ODDS[number], "lay": 1 / TRUE_ODDS[number]}
+    usual |= {"place": PLACE.get(number), "place-to-lose": PLACE_TO_LOSE.get(number)}
+    return bet, casino.paid(bet.amount * dict(casino.payouts).get(bet.name, usual[kind])) - casino.fee(bet), cost
+
+
+def settle(bet, point, total, gap, casino):
+    """What is left of the bet, its net and its action. `gap` is the difference between the dice."""
     kind, number, amount = bet[:3]
     if kind in RIGHT + WRONG:
-        return settle_line(bet, point, total)
+        return settle_line(bet, point, total, casino)
     if kind in ONE_ROLL:
-        return None, amount * ONE_ROLL[kind].get(total, -1), amount
+        return (
+            None,
+            amount * (casino.field_12 if (kind, total) == ("field", 12) else ONE_ROLL[kind].get(total, -1)),
+            amount,
+        )
+    if kind.startswith("hop"):
+        low = int(kind[-1])
+        return None, amount * ((15 if gap else 30) if (total, gap) == (low + number, number - low) else -1), amount
     if kind in COLLECT:
         wanted, pays = COLLECT[kind]
         seen = bet.seen | (wanted & {total})
@@ -86,55 +138,54 @@ def settle(bet, point, total, hard):
         if (point and total == 7) or len(seen) == 6:
             return None, amount * {4: 24, 5: 249, 6: 999}.get(len(seen), -1), amount
         return bet._replace(seen=seen), 0, 0
-    if total not in (7, number) or not (point or kind == "hard"):
-        return bet, 0, 0
-    if total == 7 or (kind == "hard" and not hard):
-        return None, -bet.cost, bet.cost
-    pays = {"hard": 9 if number in (6, 8) else 7, "place": PLACE[number], "buy": TRUE_ODDS[number]}[kind]
-    return bet, floor(amount * pays) - (bet.cost - amount), bet.cost
+    return settle_number(bet, point, total, gap, casino)
 
 
 @cache
-def roll(point, bets, total, hard):
-    settled = [(bet.name, *settle(bet, point, total, hard)) for bet in bets]
-    after = (None if total in (7, point) else point) if point else (total if total in POINTS else None)
+def roll(point, bets, total, gap, casino=USUAL):
+    settled = [(bet.name, *settle(bet, point, total, gap, casino)) for bet in bets]
+    after = (None if total in (7, point) else point) if point else (total if casino.is_point(total) else None)
     nets = {name: net for name, _, net, _ in settled}
     return after, frozenset(s[1] for s in settled if s[1]), nets, {name: action for name, _, _, action in settled}
 
 
 @cache
-def put_up(wanted, standing):
+def put_up(wanted, standing, casino):
     by_name = {bet.name: bet for bet in standing}
     bets = {n: b for n, b in by_name.items() if b.kind in (*RIGHT, *COLLECT, "fire")}
     for bet in wanted:
         kind, _, number = bet.name.rpartition("-") if bet.name[-1].isdigit() else (bet.name, "", 0)
-        bets[bet.name] = by_name.get(bet.name, Chips(kind, int(number), 0))._replace(amount=bet.amount, wish=bet.odds)
+        chips = by_name.get(bet.name, Chips(kind, int(number), 0))
+        bets[bet.name] = chips._replace(amount=bet.amount, wish=bet.odds, working=bet.working)
     for name, bet in bets.items():
         if bet.number and bet.kind in RIGHT + WRONG:
-            odds = "2x" if bet.wish == "usual" else bet.wish  # this table allows 2x on every point
+            odds = {"usual": "2x", "max": casino.most_odds}.get(bet.wish, bet.wish)  # every table here allows 2x
             if isinstance(odds, str):
-                odds = floor(int(odds[:-1]) * bet.amount * (TRUE_ODDS[bet.number] if bet.kind in WRONG else 1))
+                odds = casino.paid(int(odds[:-1]) * bet.amount * (TRUE_ODDS[bet.number] if bet.kind in WRONG else 1))
             bets[name] = bet._replace(odds=odds, wish=odds)
     return frozenset(bets.values())
 
 
 @cache
 def shown(bets):
-    return tuple(Bet(bet.name, bet.amount, bet.wish) for bet in sorted(bets, key=lambda bet: bet.name))
+    return tuple(Bet(bet.name, bet.amount, bet.wish, bet.working) for bet in sorted(bets, key=lambda bet: bet.name))
 
 
 class Night:
     """Follows every history, merging equal ones, until under 1e-13 of the chance is still in play."""
 
-    def __init__(self, strategy, bankroll, weights=(1,) * 6, rolls=None, shooters=None, goal=None, stop_loss=None):
+    def __init__(
+        self, strategy, bankroll, weights=(1,) * 6, rolls=None, shooters=None, goal=None, stop_loss=None, casino=USUAL
+    ):
+        self.casino = casino
         self.strategy, self.dice = strategy, defaultdict(float)
         for (a, first), (b, second) in product(enumerate(weights, 1), repeat=2):
             if first * second:
-                self.dice[a + b, a == b] += first * second / sum(weights) ** 2
+                self.dice[a + b, abs(a - b)] += first * second / sum(weights) ** 2
         self.net, self.reasons, self.action = defaultdict(float), defaultdict(float), defaultdict(float)
         self.mean_rolls, self.play_out, self.ask = 0, cache(self._play_out), cache(self._ask)
         opening = strategy.play(View(None, (), None, {}, {}, True, bankroll), strategy.memory)
-        self.opening = None, put_up(tuple(opening[0]), frozenset()), opening[1]
+        self.opening = None, put_up(tuple(opening[0]), frozenset(), casino), opening[1]
         playing = {(*self.opening, bankroll, 0): 1.0}
         stopped, rolled = defaultdict(float), 0
         while sum(playing.values()) > 1e-13:
@@ -144,7 +195,7 @@ class Night:
             for ((point, bets, memory, wealth, outs), mass), (dice, chance) in product(
                 before.items(), self.dice.items()
             ):
-                after, left, nets, actions = roll(point, bets, *dice)
+                after, left, nets, actions = roll(point, bets, *dice, casino)
                 for name, action in actions.items():
                     self.action[name] += mass * chance * action
                 wealth += sum(nets.values())
@@ -173,28 +224,28 @@ class Night:
                 self.action[name] += mass * action
 
     def _ask(self, point, bets, dice, memory, wealth):
-        after, left, nets, _ = roll(point, bets, *dice)
+        after, left, nets, _ = roll(point, bets, *dice, self.casino)
         won, lost = ({name: sign * net for name, net in nets.items() if sign * net > 0} for sign in (1, -1))
         view = View(after, shown(left), dice[0], won, lost, bool(point) and dice[0] == 7, wealth)
         wanted, kept = self.strategy.play(view, memory)
-        up = put_up(tuple(wanted), left)
-        return up, kept, sum(bet.cost for bet in up)
+        up = put_up(tuple(wanted), left, self.casino)
+        return up, kept, sum(map(self.casino.cost, up))
 
     def _play_out(self, start, bets):
         """Until some bet changes only the point moves, so count the mean visits to each point."""
         if not bets:
             return {0: 1.0}, {}
-        points, changes, staying = [start], [], np.zeros((7, 7))
+        points, changes, staying = [start], [], np.zeros((11, 11))
         for row, point in enumerate(points):
             for dice, chance in self.dice.items():
-                after, left, nets, actions = roll(point, bets, *dice)
+                after, left, nets, actions = roll(point, bets, *dice, self.casino)
                 if left != bets:
                     changes.append((row, chance, after, left, sum(nets.values()), actions))
                     continue
                 if after not in points:
                     points.append(after)
                 staying[row, points.index(after)] += chance
-        visits = np.linalg.inv(np.eye(7) - staying)[0].tolist()
+        visits = np.linalg.inv(np.eye(11) - staying)[0].tolist()
         gains, action = defaultdict(float), defaultdict(float)
         for row, chance, after, left, net, actions in changes:
             later, later_actions = self.play_out(after, left)

@@ -1,11 +1,12 @@
 from fractions import Fraction
 from itertools import product
+from math import ceil, floor
 from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from session_oracle import Night
+from session_oracle import USUAL, Casino, Night
 
 from oddsmith import limits
 from oddsmith.craps import Bet, Craps, HouseRules, Strategy, strategy
@@ -57,8 +58,9 @@ def assert_simulation_agrees(night, runs):
         assert abs(gap) < 2.35 / runs**0.5
 
 
-def assert_every_path_matches(betting, bankroll, weights, **ends):
-    craps, truth = Craps(weights=weights), Night(betting, bankroll, weights, **ends)
+def assert_every_path_matches(betting, bankroll, weights, house=None, casino=USUAL, **ends):
+    craps = Craps(weights=weights, house=house or HouseRules())
+    truth = Night(betting, bankroll, weights, casino=casino, **ends)
     night = craps.session(betting, bankroll, **ends)
     assert_matches(night, truth)
     assert_simulation_agrees(night, 20_000)
@@ -97,6 +99,70 @@ def test_strategies_with_memory_until_a_goal(name):
 )
 def test_flat_mixes(names, weights, ends):
     assert_every_path_matches(flat([Bet(name, 5) for name in names.split()]), 22, weights, **ends)
+
+
+HOUSES = {
+    "usual": (HouseRules(), USUAL),
+    "all on": (
+        HouseRules(working_on_come_out=True, commission_paid="on-win", commission_rounding="up", odds_limit="5x"),
+        Casino((*USUAL.working, "place", "buy", "come-odds"), "5x", up_front=False, rounding=ceil),
+    ),
+    "all off": (
+        HouseRules(working_on_come_out=False, barred=2, field={12: 3}, payouts={"place-to-lose-4": "1 to 2"}, chip=0),
+        Casino((), barred=2, field_12=3, payouts=(("place-to-lose-4", Fraction(1, 2)),), chip=0),
+    ),
+    "big chips": (
+        HouseRules(chip=5, commission="30%", commission_rounding="nearest"),
+        Casino(chip=5, commission=Fraction(3, 10), rounding=lambda chips: floor(chips + Fraction(1, 2))),
+    ),
+}
+OTHER_BETS = {
+    "against": [Bet("lay-5", 40), Bet("place-to-lose-4", 15), Bet("buy-6", 25)],
+    "put": [Bet("put-6", 5, "2x"), Bet("dont-pass", 5, "1x")],
+    "one roll": [Bet("hop-2-5", 5), Bet("hop-3-3", 5), Bet("field", 5), Bet("big-8", 5)],
+    "called on": [Bet("place-6", 10, working=True), Bet("come", 5, "2x", working=True)],
+    "called off": [Bet("lay-4", 20, working=False), Bet("hard-6", 5, working=False), Bet("dont-come", 5, 10, False)],
+}
+
+
+@pytest.mark.parametrize(
+    ("house", "bets"),
+    [*product(HOUSES, ["against", "put", "one roll"]), ("usual", "called on"), ("all on", "called off")],
+)
+def test_other_bets_under_other_house_rules(house, bets):
+    bankroll = 20 + sum(bet.amount for bet in OTHER_BETS[bets])
+    assert_every_path_matches(flat(OTHER_BETS[bets]), bankroll, LOADED, *HOUSES[house], rolls=4, goal=bankroll + 45)
+
+
+def test_the_most_odds_that_the_house_allows():
+    betting = flat([Bet("pass", 2, "max"), Bet("dont-come", 2, "max")])
+    assert_every_path_matches(betting, 40, LOADED, *HOUSES["all on"], rolls=3)
+
+
+def test_a_crapless_table():
+    betting = flat([Bet("pass", 5, "2x"), Bet("buy-12", 5)])
+    assert_every_path_matches(
+        betting, 30, LOADED, HouseRules(crapless=True, odds_limit=2), Casino(crapless=True), rolls=4
+    )
+
+
+@pytest.mark.parametrize(
+    ("weights", "bankroll", "ends"),
+    [(FAIR, 10**6, {"rolls": 10**9}), (FAIR, 10**6, {"shooters": 10**9}), ((0, 0, 1, 1, 0, 1), 100, {"rolls": 10**9})],
+)
+def test_a_session_that_is_sure_to_outlast_the_budget_is_refused_at_the_start(weights, bankroll, ends):
+    with pytest.raises(TooLarge, match="a session so long"):
+        Craps(weights=weights).session(strategy("pass", unit=10), bankroll, **ends)
+
+
+def test_a_billion_rolls_are_no_trouble_when_the_money_soon_runs_out():
+    night = Craps(weights=(5, 1, 0, 0, 0, 1)).session(strategy("pass", unit=10), 100, rolls=10**9)
+    assert 1 - night.went_bust <= night.net.error_bound < 1e-9
+
+
+@pytest.mark.parametrize("ends", [{"rolls": 5000}, {"shooters": 50}])
+def test_the_bound_stays_small_in_a_long_session(ends):
+    assert 0 < Craps().session(strategy("pass-odds", unit=10), 1000, **ends).net.error_bound < 1e-9
 
 
 MIXABLE = [Bet("pass", 2, 3), Bet("dont-pass", 3, "1x"), Bet("come", 2, "2x"), Bet("dont-come", 1, 1)]

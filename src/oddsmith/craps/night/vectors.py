@@ -22,6 +22,8 @@ _WHAT = "following the money"
 _REMEDY = "Use fewer rolls, a nearer goal, or bets whose payouts share a larger unit"
 _DROPPED = 2e-11  # the chance that may be lost, in all, by trimming the far tails
 _FAR = 2**60
+_ROLL_STEPS = 3000  # the least that a roll costs
+_DRIFT_ROLLS = 1000
 
 
 class Band(NamedTuple):
@@ -100,7 +102,7 @@ class Walk:
         width = band.mass.shape[1] + most - least
         rows = len(self._sources) + 2 * len(self._targets) + 5 * self._count + 4 * len(self._layouts)
         budget.reserve(8 * rows * width, _WHAT, _REMEDY)
-        budget.spend(3000 + width * (self._gather.nnz + rows) // 100, _WHAT, _REMEDY)
+        budget.spend(_ROLL_STEPS + width * (self._gather.nnz + rows) // 100, _WHAT, _REMEDY)
         self._rolls += 1
         self._visits += band.mass.sum(axis=1)
         padded = np.zeros((self._count, width + most - least))
@@ -134,6 +136,8 @@ class Walk:
 
     def run(self) -> Course:
         start = Band(0, np.eye(self._count, 1))
+        if self.plan.goal is None:
+            self._foresee_rolls()
         if self.plan.rolls is not None:
             self._roll_by_roll(start, self.plan.rolls)
         elif self.plan.shooters is not None:
@@ -159,6 +163,31 @@ class Walk:
             self._final_wealths,
             self._error + float(rounding),
         )
+
+    def _foresee_rolls(self) -> None:
+        """With no goal, only time or losses end play, and losses take a while to use up the bankroll."""
+        rolls = min(limit for limit in (self.plan.rolls, self.plan.shooters) if limit is not None)
+        if rolls * _ROLL_STEPS <= budget.current().work:
+            return
+        drift, swing = self._worst_drift()
+        room = -max(self._floor, int(self._needs.max())) - swing
+        if room > 0:
+            # By Wald's identity, some players are still there when the mean loss has taken half of the room.
+            lasting = min(rolls, int(room / (2 * drift))) if drift > 0 else rolls
+            budget.foresee(lasting * _ROLL_STEPS, "a session so long", "Use fewer rolls or shooters, or give a goal")
+
+    def _worst_drift(self) -> tuple[float, float]:
+        """The most that a roll loses on average, in units, and how much the state of the table can add to a loss."""
+        moves = self._gather.tocoo()
+        sources, shape = self._sources[moves.col], (self._count, self._count)
+        following = sparse.csr_array((moves.data, (sources, self._targets[moves.row])), shape)
+        one_roll = np.bincount(sources, -moves.data * self._shifts[moves.col], self._count)
+        losses, swing = np.zeros(self._count), 0.0
+        budget.spend(_DRIFT_ROLLS * (200 + moves.nnz // 50), _WHAT, _REMEDY)
+        for _ in range(_DRIFT_ROLLS):
+            losses = one_roll + following @ losses
+            swing = max(swing, float(np.ptp(losses)))
+        return float(losses.max()) / _DRIFT_ROLLS, swing
 
     def _final_wealths(self, endings: Mapping[Layout, Gains]) -> dict[Exact, float]:
         by_gain: dict[Exact, dict[int, float]] = defaultdict(dict)
