@@ -52,3 +52,23 @@ def test_a_hopeless_loop_is_refused_when_it_starts(source):
 def test_a_loop_that_only_looks_hopeless_runs(source):
     with limits(work=3_000_000):
         assert execute(source).outputs[0].die.outcomes == (1,)
+
+
+DEEP = 'set "maximum function depth" to 1000 function: g A B {{ result: 1 }} function: f N:n {{ {} }} output [f 1]'
+
+
+@pytest.mark.parametrize("start", [0, 300], ids=["closures", "translated"])
+@pytest.mark.parametrize(
+    "result",
+    ["{1..SIZE} + [f N+1]", "dSIZE + [f N+1]", "{1..SIZE, [f N+1]}", "[g {1..SIZE} [f N+1]]", "[f N + dSIZE]"],
+)
+def test_values_that_wait_for_a_recursive_call_count_as_memory(result, start):
+    source = DEEP.format(f"SIZE: 1 + 20000 * (N > {start}) result: {result.replace('dSIZE', 'd(SIZE)')}")
+    with limits(memory="20M"), pytest.raises(TooLarge, match="keeping the"):
+        execute(source)
+
+
+def test_a_value_that_waits_at_every_depth_counts_once():
+    source = "S: {0:20000} " + DEEP.format("if N = 500 { result: 1 } result: S + [f N+1]")
+    with limits(memory="20M"):
+        assert execute(source).outputs[0].die.outcomes == (1,)

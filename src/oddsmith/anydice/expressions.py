@@ -26,6 +26,10 @@ def place_of(node: Any) -> int:
     return next((token.start_pos for token in node.scan_values(lambda value: isinstance(value, Token))), 0)
 
 
+def has_call(node: Any) -> bool:
+    return any(part.data == "call" for part in node.iter_subtrees_topdown())
+
+
 class Expressions:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
@@ -65,8 +69,18 @@ class Expressions:
     def _call(self, bracket: Token, *parts: Any) -> Thunk:
         self._varying += 1
         signature, call, at = signature_of(list(parts)), self._machine.call, place_of(bracket)
-        arguments = [self.compile(part) for part in parts if not isinstance(part, Token)]
-        return lambda: call(signature, [argument() for argument in arguments], at)
+        nodes = [part for part in parts if not isinstance(part, Token)]
+        arguments = [self.compile(node) for node in nodes]
+        if not any(map(has_call, nodes[1:])):
+            return lambda: call(signature, [argument() for argument in arguments], at)
+        hold, waiting = self._machine.hold, self._machine.waiting
+
+        def call_holding_arguments() -> Value:
+            values = [hold(argument()) for argument in arguments]
+            del waiting[-len(values) :]
+            return call(signature, values, at)
+
+        return call_holding_arguments
 
     def _prefixed(self, *parts: Any) -> Thunk:
         operand, signs = self.compile(parts[-1]), [str(sign) for sign in reversed(parts[:-1])]
@@ -81,14 +95,14 @@ class Expressions:
 
     def _chain(self, first: Any, *rest: Any) -> Thunk:
         left = self.compile(first)
-        links = [(sign, self.compile(operand)) for sign, operand in zip(rest[::2], rest[1::2])]
+        links = list(zip(rest[::2], rest[1::2]))
         if len(links) <= _LONGEST_CHAIN:
             for sign, right in links:
-                left = self._operation(sign, left, right)
+                left = self._link(sign, left, right)
             return left
         # A loop, since so many closures inside each other would use up the stack.
         so_far: list[Any] = []
-        steps = [self._operation(sign, so_far.pop, right) for sign, right in links]
+        steps = [self._link(sign, so_far.pop, right) for sign, right in links]
 
         def in_turn() -> Any:
             value = left()
@@ -98,6 +112,12 @@ class Expressions:
             return value
 
         return in_turn
+
+    def _link(self, sign: Token, left: Thunk, operand: Any) -> Thunk:
+        right, hold, release = self.compile(operand), self._machine.hold, self._machine.release
+        if has_call(operand):
+            return self._operation(sign, lambda: hold(left()), lambda: release(right()))
+        return self._operation(sign, left, right)
 
     def _operation(self, token: Token, left: Thunk, right: Thunk) -> Thunk:
         sign = str(token)
@@ -160,12 +180,16 @@ class Expressions:
 
     def _sequence(self, *items: Any) -> Thunk:
         parts = [self._item(*item.children) for item in items]
-        noted = self._machine.noted
+        noted, hold, release = self._machine.noted, self._machine.hold, self._machine.release
 
-        def build() -> Value:
+        def build() -> Any:
             values: list[int] = []
             for part in parts:
-                values += part()
+                if len(values) < 100:
+                    values += part()
+                else:
+                    hold(values)
+                    values += release(part())
                 if len(values) > 100:
                     afford_sequence(len(values), steps=len(values) // (10 * len(parts)))
             return tuple(values) if len(values) < 100 else noted(tuple(values))

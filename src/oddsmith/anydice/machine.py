@@ -70,6 +70,8 @@ class Machine:
         self._remembered_bytes = self.held_bytes = self._unaudited_bytes = 0
         self._shadowed: list[list[Any]] = []
         """For each call under way, the values that it will put back."""
+        self.waiting: list[Any] = []
+        """The parts of expressions that wait for a call to end, and so pile up in a recursion."""
 
     def slot(self, name: str) -> int:
         if name not in self._slots:
@@ -81,15 +83,26 @@ class Machine:
         steps, self.steps = self.steps, 0
         budget.spend(steps, _WHAT)
 
-    def noted(self, value: Value) -> Value:
+    def noted(self, value: Any) -> Any:
         """Note a value that may be large. Now and then, all the values that are still held must fit together."""
         self._unaudited_bytes += size_of(value)
         if self._unaudited_bytes > _AUDIT_EVERY:
             self._unaudited_bytes = 0
-            held = {id(one): one for values in ([value], self.variables, *self._shadowed) for one in values}
+            held = {
+                id(one): one for values in ([value], self.variables, self.waiting, *self._shadowed) for one in values
+            }
             self.steps += 5 * len(held)
             budget.reserve(self.held_bytes + sum(map(size_of, held.values())), "keeping the program's variables")
         return value
+
+    def hold(self, value: Any) -> Any:
+        """Count a value as held until the matching `release`."""
+        self.waiting.append(value)
+        return value if type(value) is int else self.noted(value)
+
+    def release(self, passed_on: Any) -> Any:
+        self.waiting.pop()
+        return passed_on
 
     def defines(self, signature: Signature) -> bool:
         return signature in self._functions
@@ -234,6 +247,8 @@ class Machine:
 
     def _each_roll(self, function: Function, outside: Any, arguments: list[Any], spread: list[int], at: int) -> Value:
         rolls = Spread(function.types, arguments, spread, self.settings.highest_first, function.flow.size)
+        self.held_bytes += rolls.size
+        budget.reserve(self.held_bytes, "keeping the rolls of the calls under way")
         # Only inside another call are the same runs likely to be asked for again.
         again = function.remembers_runs and self.depth > 1
         for one_run, scale in rolls.rounds(self._spend):
@@ -245,6 +260,7 @@ class Machine:
                 rolls.tally.add(result, weight * scale)
                 if not again and function.keeps_parameters and function.runs > _RUNS_BEFORE_TRANSLATING:
                     self._run_rest(function, function.slots[spread[0]], pairs, scale, rolls.tally, at)
+        self.held_bytes -= rolls.size
         result = rolls.result()
         if rolls.tally.missing and result is not EMPTY:
             self.warnings.pop((at, f"{signature_text(function.signature)} {_NO_RESULT}"), None)  # this one says more

@@ -52,6 +52,8 @@ class Spread:
         self.tally = Tally()
         self._arguments, self._places, self._steps_per_run = list(arguments), places, 6 + size // 2
         self._bound = EXACT
+        self.size = 0
+        """About how many bytes its rolls hold."""
         self._choices: list[tuple[Any, Any]] = []
         if any(arguments[place].die is None for place in places):
             self._choices.append(((), ()))
@@ -64,6 +66,8 @@ class Spread:
             self._choices.append(
                 (pool.total().outcomes, pool.total()._weights) if whole else rolls_of(pool, highest_first)
             )
+            values, weights = self._choices[-1]
+            self.size += len(values) * (0 if whole else 8 * pool.count + 50) + size_of(weights) + size_of(pool)
             budget.foresee(
                 math.prod(len(values) for values, _ in self._choices) * self._steps_per_run, _WHAT, "Pass it fewer"
             )

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from oddsmith.anydice import operators
-from oddsmith.anydice.expressions import Expressions, Thunk, not_a_number, not_a_sequence
+from oddsmith.anydice.expressions import Expressions, Thunk, has_call, not_a_number, not_a_sequence
 from oddsmith.anydice.flow import signature_of
 from oddsmith.anydice.library import BUILT_INS
 from oddsmith.anydice.machine import CHARGE_EVERY, Function, Machine
@@ -160,6 +160,11 @@ class _Translator:
             sign, right = str(token), self._value(operand)
             if sign == "d" or (sign == "@" and not (left.kind and right.kind)):
                 return None
+            if left.kind is not int and right.kind is None and has_call(operand):
+                left, right = (
+                    Code(f"machine.hold({left.text})", left.kind),
+                    Code(f"machine.release({right.text})", None),
+                )
             if sign == "^":
                 kind = left.kind and right.kind and int
                 left = self._applied(self._expressions.power_at(token), kind, left.text, right.text)
@@ -216,9 +221,10 @@ class _Translator:
             joined = self._applied(operators.joined, tuple, joined, piece).text
         return Code(f"(items if len(items := {joined}) < 100 else machine.noted(items))", tuple)
 
-    def _call(self, bracket: Token, *parts: Any) -> Code:
+    def _call(self, bracket: Token, *parts: Any) -> Code | None:
         signature = signature_of(list(parts))
-        arguments = [self._value(part) for part in parts if not isinstance(part, Token)]
+        nodes = [part for part in parts if not isinstance(part, Token)]
+        arguments = [self._value(node) for node in nodes]
         built_in = None if self._machine.defines(signature) else BUILT_INS.get(signature)
         if built_in and "d" not in built_in.types and all(argument.kind for argument in arguments):
             texts = [
@@ -226,5 +232,7 @@ class _Translator:
                 for letter, code in zip(built_in.types, arguments)
             ]
             return self._applied(built_in.body, built_in.gives, "settings", *texts)
+        if any(map(has_call, nodes[1:])) and any(argument.kind is not int for argument in arguments[:-1]):
+            return None  # the closure counts the arguments that wait for a call
         listed = "[" + ", ".join(argument.text for argument in arguments) + "]"
         return self._applied(self._machine.call, None, self._name(signature), listed, self._name(bracket.start_pos))

@@ -114,7 +114,7 @@ def size_of(value: object) -> int:
             return 0
         reach = max(-die.outcomes[0], die.outcomes[-1])
         return budget.table_bytes(len(die.outcomes), die.total.bit_length() + reach.bit_length())
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return len(value) and len(value) * (40 + max(value[0].bit_length(), value[-1].bit_length()) // 7)
     return value.bit_length() // 7 if isinstance(value, int) else 0
 
