@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from oracles import assert_matches, enumerate_rolls, fractions, small_integers, weighted
 
 from oddsmith import Die, InputError, NeverEnds, TooLarge, d
+from oddsmith.dice import repeats
 
 dice = weighted(small_integers, 4) | weighted(fractions, 4)
 
@@ -89,3 +90,12 @@ def test_a_die_that_nearly_always_explodes():
     assert 0 < die.error_bound < 1e-12
     with pytest.raises(TooLarge, match="the explosion needs more memory"):
         d(100).explode(range(2, 101))
+
+
+def test_a_long_chain_whose_scores_are_rolls():
+    die, score = d(4), lambda face: d(3) if face == 1 else face + d(2) if face == 4 else face
+    fuse = repeats.fuse_of(die, {3, 4}, 20, repeats.TOLERANCE)
+    truth = Die([0])
+    for _ in range(20):
+        truth = die.map(lambda face, rest=truth: score(face) + rest if face > 2 else score(face))
+    assert repeats.chain(die, fuse, 20, score) == truth

@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from oddsmith import budget
-from oddsmith.dice import arithmetic
+from oddsmith.dice import arithmetic, sums
 from oddsmith.dice.distribution import EXACT, Distribution
 from oddsmith.dice.mixing import D, mix
-from oddsmith.dice.sums import FLINT_PEAK, power_bits
+from oddsmith.dice.sums import power_bits
 from oddsmith.dice.values import Condition, Kind, exact_number, predicate, whole_number
 from oddsmith.errors import InputError, NeverEnds, quote
 
@@ -109,10 +109,10 @@ def chain(die: D, fuse: Fuse, rolls: int, score: Callable[[Any], Any] | None = N
         return result._with_bound(result._bound + bound)
     bits = power_bits(total, rolls)
     budget.foresee(rolls * budget.product_steps(bits, bits), *_EXPLOSION)
-    endings = _by_halves if rolls > _FEW_ROLLS and _is_dense(meeting) else _roll_by_roll
-    return mix(
-        type(die), endings(meeting, missing, again, total, rolls), bound + (odds**rolls if fuse.cut_short else 0)
-    )
+    bound += odds**rolls if fuse.cut_short else 0
+    if rolls > _FEW_ROLLS and _suits_halving(meeting, missing):
+        return die._reduced(*_by_halves(meeting, missing, odds, rolls), bound, Kind.INTEGERS)
+    return mix(type(die), _roll_by_roll(meeting, missing, again, total, rolls), bound)
 
 
 def _roll_by_roll(meeting: D, missing: D, again: int, total: int, rolls: int) -> Iterator[tuple[D, int]]:
@@ -125,28 +125,41 @@ def _roll_by_roll(meeting: D, missing: D, again: int, total: int, rolls: int) ->
     yield so_far, again**rolls
 
 
-def _by_halves(meeting: D, missing: D, again: int, total: int, rolls: int) -> Iterator[tuple[D, int]]:
-    """The same for long chains: one that ends does so in its first half, or explodes throughout that and then ends."""
+def _suits_halving(meeting: Distribution, missing: Distribution) -> bool:
+    """Exact integers, with several exploding faces so close together that long sums of them add as polynomials."""
+    if any(part._kind is not Kind.INTEGERS or part._bound for part in (meeting, missing)):
+        return False
+    faces: tuple[int, ...] = meeting._outcomes
+    return 0 < faces[-1] - faces[0] < 4 * len(faces)
 
-    def ending_weight(most: int) -> int:
-        return int(total**most - again**most)
+
+def _by_halves(meeting: Distribution, missing: Distribution, odds: Fraction, rolls: int) -> sums.Table:
+    """A chain that ends does so in its first half, or explodes throughout that half and then ends.
+
+    The weights of n rolls stay over total**n throughout, since reducing them would cost more than all the rest.
+    """
+    ratio = odds / meeting._total / ((1 - odds) / missing._total)
+    exploding = meeting._outcomes, [weight * ratio.numerator for weight in meeting._weights]
+    ending = missing._outcomes, [weight * ratio.denominator for weight in missing._weights]
+    total = sum(exploding[1]) + sum(ending[1])
+    bits = power_bits(total, rolls)
+    budget.reserve(sums.FLINT_PEAK * budget.table_bytes(rolls * (len(exploding[0]) - 1), bits), *_EXPLOSION)
+
+    def merged(first: sums.Table, scale: int, second: sums.Table) -> sums.Table:
+        budget.reserve(3 * budget.table_bytes(len(first[0]) + len(second[0]), bits), *_EXPLOSION)
+        budget.spend(len(first[0]) * (3 + budget.product_steps(bits // 2, scale.bit_length())), *_EXPLOSION)
+        tally = dict(zip(*second))
+        for outcome, weight in zip(*first):
+            tally[outcome] = tally.get(outcome, 0) + weight * scale
+        return sums.from_tally(tally)
 
     @cache
-    def ending_within(most: int) -> D:
+    def ending_within(most: int) -> sums.Table:
         if most == 1:
-            return missing
+            return ending
         first, second = most // 2, most - most // 2
-        late = arithmetic.add(arithmetic.multiple(first, meeting), ending_within(second))
-        weights = ending_weight(first) * total**second, again**first * ending_weight(second)
-        return mix(type(missing), zip((ending_within(first), late), weights))
+        throughout = sums.multiple(exploding, first) if first > 1 else exploding
+        late = sums.add(throughout, ending_within(second), power_bits(total, most))
+        return merged(ending_within(first), total**second, late)
 
-    size = budget.table_bytes(rolls * (len(meeting._outcomes) - 1), power_bits(total, rolls))
-    budget.reserve(FLINT_PEAK * size, *_EXPLOSION)
-    yield ending_within(rolls), ending_weight(rolls)
-    yield arithmetic.multiple(rolls, meeting), again**rolls
-
-
-def _is_dense(die: Distribution) -> bool:
-    """Whether it has several faces, so close together that long sums of it add as polynomials."""
-    faces = die._outcomes
-    return die._kind is Kind.INTEGERS and 0 < faces[-1] - faces[0] < 4 * len(faces)
+    return merged(ending_within(rolls), 1, sums.multiple(exploding, rolls))
