@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+from operator import attrgetter
 
 import pytest
 
@@ -22,6 +23,17 @@ MODULES = {
 
 ARGUMENTS = {
     "oddsmith:parse": "text dialect explode_depth",
+    "oddsmith:combine": "fn dice",
+    "oddsmith:Die.map": "self fn",
+    "oddsmith:Die.reroll": "self on times",
+    "oddsmith:Die.explode": "self on depth tolerance",
+    "oddsmith:Pool.map": "self fn",
+    "oddsmith:Pool.explode": "self on depth tolerance",
+    "oddsmith:Pool.fold": "self step start against descending",
+    "oddsmith:Game.solve": "self exact",
+    "oddsmith:Game.simulate": "self n seed",
+    "oddsmith.craps:Craps.bet": "self name amount odds",
+    "oddsmith.craps:Craps.session": "self strategy bankroll rolls shooters goal stop_loss",
     "oddsmith:plot": "rolls view",
     "oddsmith:explain": "subject digits dialect",
     "oddsmith:limits": "memory work",
@@ -119,7 +131,7 @@ def test_the_packages_load_on_first_use():
 @pytest.mark.parametrize("function", ARGUMENTS)
 def test_arguments(function):
     module, name = function.split(":")
-    assert [*inspect.signature(getattr(importlib.import_module(module), name)).parameters] == ARGUMENTS[
+    assert [*inspect.signature(attrgetter(name)(importlib.import_module(module))).parameters] == ARGUMENTS[
         function
     ].split()
 

@@ -75,3 +75,8 @@ def test_help_shows_no_python(oddsmith_cli, command):
     status, out, _ = oddsmith_cli(*command, "--help")
     assert status == 0 and "Usage: oddsmith" in out
     assert re.findall(r"\b(?:STR|INT|FLOAT|False|None)\b|\[\]|Default:", out) == []
+
+
+def test_a_number_that_craps_dice_cannot_reach_is_pointed_out(oddsmith_cli):
+    assert "can never roll 99" in oddsmith_cli("craps", "--naturals", "7,99").out
+    assert "never roll" not in oddsmith_cli("craps", "--weights", "0,1,1,1,1,1").out

@@ -68,7 +68,7 @@ class Rules:
         usual_craps = () if self.crapless else (2, 3, 2 * n)
         self.craps = frozenset(usual_craps) if craps is None else _numbers(craps, "craps")
         if overlap := sorted(self.naturals & self.craps):
-            usual = f" under the usual rules for {n} sides" if inferred else ""
+            usual = f" under the usual rules for a d{n}" if naturals is None or craps is None else ""
             raise InputError(
                 f"{listing([*map(str, overlap)], 'and')} would both win and lose on the first roll{usual}. "
                 "Give naturals and craps that do not overlap"

@@ -40,13 +40,13 @@ class Die(Distribution):
             raise InputError(f"Die takes a list of faces or a dict of weights, not {quote(faces)}. Try {remedy}")
         return mix(cls, ((face, 1) for face in sized(faces, "listing the faces")))
 
-    def map(self, function: Callable[[Any], Any]) -> "Die":
-        """Roll once and apply `function`, which may return a die to be rolled in turn."""
-        if not callable(function):
-            raise InputError(f"map() takes a function of the outcome, not {quote(function)}")
+    def map(self, fn: Callable[[Any], Any]) -> "Die":
+        """Roll once and apply `fn`, which may return a die to be rolled in turn."""
+        if not callable(fn):
+            raise InputError(f"map() takes a function of the outcome, not {quote(fn)}")
         with budget.job():
             budget.spend(len(self._outcomes) * budget.CALL_STEPS, "mapping the outcomes")
-            return mix(Die, zip(map(function, self._outcomes), self._weights), self._bound)
+            return mix(Die, zip(map(fn, self._outcomes), self._weights), self._bound)
 
     def given(self, condition: Condition) -> "Die":
         """The roll, given that it meets a condition: a predicate or a set of outcomes."""

@@ -37,20 +37,20 @@ def chance(test: Die) -> Fraction:
     return test.probability(True)
 
 
-def combine(function: Callable[..., Any], *dice: Any) -> Die:
-    """Roll each die once and apply `function`, which may return a die to be rolled in turn."""
-    if not callable(function):
-        raise InputError(f"combine() takes a function first and then the dice, not {quote(function)}")
+def combine(fn: Callable[..., Any], *dice: Any) -> Die:
+    """Roll each die once and apply `fn`, which may return a die to be rolled in turn."""
+    if not callable(fn):
+        raise InputError(f"combine() takes a function first and then the dice, not {quote(fn)}")
     rolls = [as_die(die) for die in dice]
     with budget.job():
-        if (function is max or function is min) and len(rolls) > 1:
-            return reduce(lambda first, second: arithmetic.extreme(first, second, function is max), rolls)
+        if (fn is max or function is min) and len(rolls) > 1:
+            return reduce(lambda first, second: arithmetic.extreme(first, second, fn is max), rolls)
         bits = sum(die.total.bit_length() for die in rolls)
         budget.spend(
             math.prod(len(die.outcomes) for die in rolls) * (budget.CALL_STEPS + budget.product_steps(bits, bits // 4)),
             "trying every combination of these dice",
             "Combine them two at a time or as a Pool",
         )
-        results = starmap(function, product(*(die.outcomes for die in rolls)))
+        results = starmap(fn, product(*(die.outcomes for die in rolls)))
         weights = map(math.prod, product(*(die._weights for die in rolls)))
         return mix(Die, zip(results, weights), sum((die.error_bound for die in rolls), EXACT))

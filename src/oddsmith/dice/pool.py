@@ -159,16 +159,16 @@ class Pool:
         with budget.job():
             return patterns.longest_run(self._mixture())
 
-    def map(self, function: Callable[[tuple[Any, ...]], Any]) -> Die:
-        """Apply `function` to each distinct roll, a tuple of faces in ascending order. It may return a die."""
-        if not callable(function):
-            raise InputError(f"map() takes a function of the sorted faces, not {quote(function)}")
+    def map(self, fn: Callable[[tuple[Any, ...]], Any]) -> Die:
+        """Apply `fn` to each distinct roll, a tuple of faces in ascending order. It may return a die."""
+        if not callable(fn):
+            raise InputError(f"map() takes a function of the sorted faces, not {quote(fn)}")
         with budget.job():
             mixture = self._mixture()
             budget.foresee(
                 sum(count_rolls(hand) for hand, _ in mixture.hands) * 2 * budget.CALL_STEPS, _MAP, _MAP_REMEDY
             )
-            once = _once_per_roll(function, mixture.faces()) if len(mixture.hands) > 1 else function
+            once = _once_per_roll(fn, mixture.faces()) if len(mixture.hands) > 1 else fn
             return mixture.blend(
                 mix(Die, ((once(roll), weight) for roll, weight in sorted_rolls(hand, _MAP, _MAP_REMEDY)))
                 for hand, _ in mixture.hands

@@ -100,9 +100,9 @@ class Game:
             raise blame(error, state=state) from error
         return die.map(step)
 
-    def simulate(self, games: int, seed: int | None = None) -> Counter[Any]:
-        """Play so many games and count their results. The same seed gives the same counts."""
-        return self._simulate(games, seed)[0]
+    def simulate(self, n: int, seed: int | None = None) -> Counter[Any]:
+        """Play `n` games and count their results. The same seed gives the same counts."""
+        return self._simulate(n, seed)[0]
 
     def _simulate(self, games: int, seed: int | None, by_length: bool = False) -> tuple[Counter[Any], int]:
         """The count of each result, or of each length, and the number of rolls made."""

@@ -70,6 +70,14 @@ def _points_table(rules: Rules) -> Table:
     return Table(columns, rows)
 
 
+def _out_of_reach(rules: Rules) -> list[str]:
+    """A loaded die may lack a face, but a number beyond every face is likely a slip."""
+    faces = [face for die in rules.dice for face in (die.outcomes[0], die.outcomes[-1])]
+    low, high = len(rules.dice) * min(1, *faces), len(rules.dice) * max(rules.sides, *faces)
+    beyond = sorted(number for number in {rules.seven, *rules.naturals, *rules.craps} if not low <= number <= high)
+    return [f"these dice can never roll {numbers_text(beyond)}"] * bool(beyond)
+
+
 def craps_report(craps: Craps, display: Display, simulation: Simulation | None = None) -> Document:
     rules = craps._rules
     win, natural = rules.win_probability, rules.chance_of(rules.naturals)
@@ -115,6 +123,7 @@ def craps_report(craps: Craps, display: Display, simulation: Simulation | None =
         [*blocks, Facts(totals + lengths)],
         digits=display.digits,
         working=explain_craps(rules, display.digits) if display.explain else [],
+        warnings=_out_of_reach(rules),
         headline=[Fact("edge", "House edge", edge), Fact("win_probability", "Win probability", Chance.of(win))],
         chart=lambda: contributions_chart(craps),
         data=lambda: {"points": table.records()},
