@@ -43,7 +43,7 @@ def combine(fn: Callable[..., Any], *dice: Any) -> Die:
         raise InputError(f"combine() takes a function first and then the dice, not {quote(fn)}")
     rolls = [as_die(die) for die in dice]
     with budget.job():
-        if (fn is max or function is min) and len(rolls) > 1:
+        if (fn is max or fn is min) and len(rolls) > 1:
             return reduce(lambda first, second: arithmetic.extreme(first, second, fn is max), rolls)
         bits = sum(die.total.bit_length() for die in rolls)
         budget.spend(
