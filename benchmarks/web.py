@@ -19,7 +19,9 @@ ROUND = 200
 MOST_GROWTH = 0.05
 TIME_LIMIT = 2
 TWO_DICE = ("dice", {"expressions": "2d6"})
-ENDLESS = ("risk", {"attackers": "1000000000"})
+# Each call makes two more, and no two are alike; no budget can see beforehand that it is too long.
+_DOUBLING = "function: f N:n { result: [f 2 * N] + [f 2 * N + 1] }"
+ENDLESS = ("anydice", {"program": f'set "maximum function depth" to 60 {_DOUBLING} output [f 1]'})
 
 
 @contextlib.contextmanager
