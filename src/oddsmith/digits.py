@@ -28,6 +28,11 @@ def read_number(text: str, what: str) -> Fraction:
         raise InputError(f"{what} divides by zero: {quote(text)}") from None
 
 
+def plain(value: Exact) -> Exact:
+    """The value as an int, where it is whole."""
+    return int(value) if value.denominator == 1 else value
+
+
 def integer(number: int) -> str:
     if number.bit_length() <= _PYTHON_PRINTS_BITS:
         return str(int(number))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from oddsmith import digits
 from oddsmith.dice.values import exact_number
 from oddsmith.digits import Exact, read_number
 from oddsmith.errors import InputError, quote
@@ -32,7 +33,7 @@ def money(value: object, what: str) -> Exact:
     amount = value if type(value) is int else exact_number(value, what)
     if amount <= 0:
         raise InputError(f"{what} must be above 0, not {amount}")
-    return int(amount) if amount.denominator == 1 else amount
+    return digits.plain(amount)
 
 
 def bet_name(name: object) -> str:

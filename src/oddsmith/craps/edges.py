@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from oddsmith import digits
 from oddsmith.craps.bets import Bet, Roll, Wager
 from oddsmith.craps.book import Book
 from oddsmith.craps.settling import Line, Rule
@@ -71,12 +72,8 @@ def odds_of(book: Book, bet: Bet, per_unit: bool = False) -> BetOdds:
         raise NeverEnds(f"{bet.name} may never be decided with these dice") from None
     unit = book.rule(bet.name).cost(Wager(bet.name, bet.amount)) if per_unit else 1
     results, rolls = solution.results, Fraction(solution.mean_rolls)
-    net = results.map(lambda result: _plain(Fraction(result[0], unit)))
+    net = results.map(lambda result: digits.plain(Fraction(result[0], unit)))
     stake = results.map(lambda result: Fraction(result[1], unit)).mean()
     decided = results.map(lambda result: Fraction(result[1], unit) if result[0] else 0).mean()
     loss = -net.mean()
     return BetOdds(net, loss / stake, loss / (decided or 1), loss / stake / rolls, rolls, stake)
-
-
-def _plain(amount: Fraction) -> int | Fraction:
-    return int(amount) if amount.denominator == 1 else amount

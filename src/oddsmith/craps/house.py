@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, Literal
 
+from oddsmith import digits
 from oddsmith.craps.bets import THREE_FOUR_FIVE, USUAL_ODDS, bet_name, money, odds_wish
 from oddsmith.dice.values import exact_number, whole_number
 from oddsmith.digits import Exact, read_number
@@ -115,7 +116,7 @@ _ROUNDINGS = {"down": math.floor, "nearest": lambda chips: math.floor(chips + Fr
 def to_chips(amount: Exact, chip: Exact, rounding: str = "down") -> Exact:
     if chip and rounding != "none":
         amount = _ROUNDINGS[rounding](Fraction(amount, chip)) * chip
-    return int(amount) if amount.denominator == 1 else amount
+    return digits.plain(amount)
 
 
 def _key(written: str) -> str:

@@ -52,7 +52,7 @@ class Builder(Transformer[Token, Node]):
         if len(token) > 1000:
             raise Misread(_place(token), "this number has over 1,000 digits")
         value = digits.read_number(token, "a number")
-        return Number(_place(token), int(value) if value.denominator == 1 else value, str(token))
+        return Number(_place(token), digits.plain(value), str(token))
 
     def name(self, token: Token) -> Node:
         return Name(_place(token), token[1:])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from oddsmith import digits
 from oddsmith.craps.bets import money
 from oddsmith.craps.night.chain import Chain
 from oddsmith.craps.night.plan import ACTION, BUST, GOAL, STOP_LOSS, Course, Plan, final_wealths
@@ -121,4 +122,4 @@ def _uncovered(chain: Chain, plan: Plan) -> InputError:
 
 def _nets(wealths: Mapping[Exact, Any], plan: Plan) -> dict[Exact, Any]:
     nets = ((wealth - plan.bankroll, mass) for wealth, mass in wealths.items())
-    return {int(net) if net.denominator == 1 else net: mass for net, mass in nets}
+    return {digits.plain(net): mass for net, mass in nets}

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 
-from oddsmith import budget
+from oddsmith import budget, digits
 from oddsmith.craps.night.chain import Chain, Gate
 from oddsmith.craps.night.plan import ACTION, BUST, GOAL, STOP_LOSS, TIME, Course, Gains, Plan
 from oddsmith.craps.night.visits import mean_visits
@@ -55,7 +55,7 @@ class Walk:
         nets = {move.net for _, move in moves}
         scale = math.lcm(*(net.denominator for net in nets))
         unit = Fraction(math.gcd(*(int(net * scale) for net in nets)) or 1, scale)
-        self.unit = int(unit) if unit.denominator == 1 else unit
+        self.unit = digits.plain(unit)
         budget.reserve(int(max(max(nets), -min(nets)) / unit) * 100, _WHAT, _REMEDY)
         gates: dict[Gate, int] = {}
         lanes: dict[tuple[int, int], int] = {}
