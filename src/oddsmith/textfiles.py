@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import sys
 from pathlib import Path
 from typing import IO
 
@@ -29,6 +30,16 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
             return content
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def read_standard_input() -> bytes:
+    if sys.stdin is None:
+        raise InputError("standard input is closed. Name a file")
+    content = bytearray()
+    while block := sys.stdin.buffer.read1(1 << 16):  # type: ignore[union-attr]
+        content += block
+        budget.reserve(3 * len(content), "reading standard input")  # a pipe may have no end
+    return bytes(content)
 
 
 def _encoding_of(content: bytes) -> str:

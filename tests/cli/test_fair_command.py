@@ -103,3 +103,9 @@ def test_craps_reads_the_same_logs(text, rolls, log, answer):
 def test_a_short_log_of_two_dice_may_start_one_to_six(oddsmith_cli, tmp_path):
     (log := tmp_path / "pairs.csv").write_text("1,3\n2,5\n3,2\n4,6\n5,1\n6,4\n")
     assert "the total of each row's 2 dice" in oddsmith_cli("fair", log, "--expect", "2d6").out
+
+
+def test_a_closed_standard_input_is_refused_plainly(oddsmith_cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    status, _, err = oddsmith_cli("fair", "-")
+    assert status == 2 and "standard input is closed" in err

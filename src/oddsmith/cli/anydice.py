@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from oddsmith import budget, textfiles
+from oddsmith import textfiles
 from oddsmith.anydice.program import execute
 from oddsmith.cli.app import app
 from oddsmith.cli.arguments import unknown_option
@@ -20,13 +20,7 @@ _END_KEYS = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
 
 
 def _standard_input() -> str:
-    if sys.stdin is None:
-        raise InputError("standard input is closed. Name the program's file")
-    content = bytearray()
-    for block in iter(lambda: sys.stdin.buffer.read1(1 << 16), b""):  # type: ignore[union-attr]
-        content += block
-        budget.reserve(3 * len(content), "reading standard input")  # a pipe may have no end
-    return textfiles.decode(bytes(content), "standard input")
+    return textfiles.decode(textfiles.read_standard_input(), "standard input")
 
 
 def _typed() -> str | None:

@@ -1,5 +1,4 @@
 import io
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +11,7 @@ from oddsmith.dice import Die
 from oddsmith.experiments.logs import RollLog, read_file, read_log
 from oddsmith.experiments.shapes import Layout
 from oddsmith.reports.fairness import fairness_report
+from oddsmith.textfiles import read_standard_input
 
 
 @Parameter(name="*", group="Reading the log")
@@ -33,7 +33,7 @@ class Reading:
     def read(self, file: str, expected: Die | None) -> RollLog:
         if file == "-":
             return read_log(
-                io.BytesIO(sys.stdin.buffer.read()), "the input", self.layout, self.column, self.sheet, expected
+                io.BytesIO(read_standard_input()), "the input", self.layout, self.column, self.sheet, expected
             )
         return read_file(file, self.layout, self.column, self.sheet, expected)
 
